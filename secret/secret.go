@@ -60,14 +60,19 @@ func merge(lists ...[]Match) []Match {
 
 // prefixIndex rules out nearly every position of a text with one look-up of its first two bytes.
 type prefixIndex struct {
-	pairs   [1 << 16]bool
-	formats []format
+	group  [1 << 16]uint8 // 0 where no prefix starts so
+	groups [][]format
 }
 
 var prefixes = sync.OnceValue(func() *prefixIndex {
-	index := &prefixIndex{formats: formats()}
-	for _, f := range index.formats {
-		index.pairs[pairAt(f.prefix, 0)] = true
+	index := &prefixIndex{groups: [][]format{nil}}
+	for _, f := range formats() {
+		group := &index.group[pairAt(f.prefix, 0)]
+		if *group == 0 {
+			*group = uint8(len(index.groups))
+			index.groups = append(index.groups, nil)
+		}
+		index.groups[*group] = append(index.groups[*group], f)
 	}
 	return index
 })
@@ -78,10 +83,11 @@ func prefixed(text string) []Match {
 	index := prefixes()
 	var found []Match
 	for i := 0; i+1 < len(text); i++ {
-		if !index.pairs[pairAt(text, i)] || !startsWord(text, i) {
+		group := index.group[pairAt(text, i)]
+		if group == 0 || !startsWord(text, i) {
 			continue
 		}
-		for _, f := range index.formats {
+		for _, f := range index.groups[group] {
 			if n := f.length(text[i:]); n > 0 {
 				found = append(found, Match{f.kind, i, i + n})
 				i += n - 1
