@@ -1,0 +1,97 @@
+package draft
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"skills-tui/termtext"
+)
+
+// Fault says where and why a text is not YAML.
+type Fault struct {
+	Offset   int    // on the line at fault
+	Message  string // the parser's own words, without a position
+	TooLarge bool
+}
+
+func (f *Fault) Error() string { return f.Message }
+
+// ParseYAML reads a whole YAML file and returns its first document.
+func ParseYAML(text string) (Value, *Fault) {
+	all := wholeFile(text)
+	root, fault := parseSpan(text, all, MaxText)
+	if fault != nil && !fault.TooLarge {
+		fault = locate(text, all, fault)
+	}
+	return root, fault
+}
+
+func wholeFile(text string) Span {
+	return Span{len(text) - len(strings.TrimPrefix(text, bom)), len(text)}
+}
+
+// DecodeYAML reads text into a struct with yaml tags, refusing keys that it lacks.
+func DecodeYAML(text string, into any) error {
+	if _, fault := ParseYAML(text); fault != nil {
+		line, _ := Position(text, fault.Offset)
+		return fmt.Errorf("line %d: %w", line, fault)
+	}
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(into); !errors.Is(err, io.EOF) {
+		return err
+	}
+	return nil
+}
+
+// parseSpan reads the YAML in one span of text. Its faults are not yet located.
+func parseSpan(text string, span Span, limit int) (Value, *Fault) {
+	tooLarge := func(how string) *Fault {
+		return &Fault{Offset: span.Start, Message: "over the limit of " + termtext.Bytes(int64(limit)) + how, TooLarge: true}
+	}
+	if span.End-span.Start > limit {
+		return Value{}, tooLarge("")
+	}
+	node, err := decode(span.Of(text))
+	if err != nil {
+		return Value{}, &Fault{Offset: span.Start, Message: problem(err)}
+	}
+	if node == nil {
+		return Value{Span: Span{span.Start, span.Start}}, nil
+	}
+	r := reader{text: text[:span.End], start: span.Start, limit: limit}
+	root := r.value(node)
+	if r.size > limit {
+		return Value{}, tooLarge(" once its aliases are expanded")
+	}
+	return root, nil
+}
+
+// decode parses every document, so that a later fault is seen, and returns the first.
+func decode(source string) (first *yaml.Node, err error) {
+	decoder := yaml.NewDecoder(strings.NewReader(source))
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return first, nil
+		} else if err != nil {
+			return nil, err
+		}
+		if first == nil && len(document.Content) > 0 {
+			first = document.Content[0]
+		}
+	}
+}
+
+// problem drops the library's line number, which is often that of the enclosing mapping.
+func problem(err error) string {
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	if _, rest, ok := strings.Cut(message, ": "); ok && strings.HasPrefix(message, "line ") {
+		return rest
+	}
+	return message
+}
