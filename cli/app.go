@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/term"
+
+	"skills-tui/termtext"
+)
+
+// app is what every command shares: the streams and the global flags.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	getenv         func(string) string
+
+	readOnly bool
+	json     bool // the command prints JSON, so its failure does too
+	started  bool
+}
+
+// printf writes data to stdout, with controls from files and models shown as text.
+func (a *app) printf(format string, args ...any) {
+	_, _ = io.WriteString(a.stdout, termtext.Safe(fmt.Sprintf(format, args...)))
+}
+
+// notef is printf for a line of progress, on stderr.
+func (a *app) notef(format string, args ...any) {
+	_, _ = io.WriteString(a.stderr, termtext.Safe(fmt.Sprintf(format, args...))+"\n")
+}
+
+// printJSON writes one JSON value to stdout.
+func (a *app) printJSON(v any) error {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(v); err != nil {
+		return err
+	}
+	// JSON allows C1 and bidi controls raw, but this may be read on a terminal.
+	var out strings.Builder
+	out.Grow(text.Len())
+	for _, r := range text.String() {
+		if _, control := termtext.StandIn(r); control && r != '\n' {
+			fmt.Fprintf(&out, `\u%04x`, r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	_, err := io.WriteString(a.stdout, out.String())
+	return err
+}
+
+func isTerminal(stream any) bool {
+	file, ok := stream.(interface{ Fd() uintptr })
+	return ok && term.IsTerminal(int(file.Fd()))
+}

@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
+
+const (
+	exitRefused   = 1 // findings, or a refusal
+	exitUsage     = 2
+	exitFailed    = 3 // the disk or the provider
+	exitCancelled = 130
+)
+
+// failure is an error with its exit code and its code in JSON output.
+type failure struct {
+	exit int
+	code string
+	err  error
+}
+
+func (f *failure) Error() string { return f.err.Error() }
+func (f *failure) Unwrap() error { return f.err }
+
+// reported ends a command with this exit code when its output has said everything.
+type reported int
+
+func (r reported) Error() string { return fmt.Sprintf("exit code %d", int(r)) }
+
+func usagef(format string, args ...any) error {
+	return &failure{exitUsage, "usage", fmt.Errorf(format, args...)}
+}
+
+func refusef(code, format string, args ...any) error {
+	return &failure{exitRefused, code, fmt.Errorf(format, args...)}
+}
+
+// classify gives each kind of error its codes, in one place for every command.
+func classify(err error) *failure {
+	if f, ok := errors.AsType[*failure](err); ok {
+		return f
+	}
+	if errors.Is(err, context.Canceled) {
+		return &failure{exitCancelled, "cancelled", errors.New("cancelled")}
+	}
+	return &failure{exitFailed, "io_error", err}
+}
+
+func (a *app) exit(cmd *cobra.Command, err error) int {
+	if err == nil {
+		return 0
+	}
+	if code, ok := errors.AsType[reported](err); ok {
+		return int(code)
+	}
+	if !a.started {
+		err = usagef("%w", err)
+	}
+	f := classify(err)
+	if a.json {
+		_ = a.printJSON(map[string]any{"error": map[string]string{"code": f.code, "message": f.Error()}})
+		return f.exit
+	}
+	a.notef("skills-tui: %v", f)
+	if f.exit == exitUsage {
+		a.notef("Run '%s --help' for usage.", cmd.CommandPath())
+	}
+	return f.exit
+}

@@ -1,0 +1,38 @@
+// Package cli holds the commands: flags in, output and an exit code out.
+package cli
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// Main runs the program on the process's arguments and returns its exit code.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv}
+	cmd, err := a.rootCommand().ExecuteContextC(ctx)
+	return a.exit(cmd, err)
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "skills-tui",
+		Short:         "From an idea to an Agent Skill that every coding agent loads",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		// Errors from before this point are cobra's own, about the command line.
+		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.PersistentFlags().BoolVar(&a.readOnly, "read-only", false, "allow no model call and no write")
+	root.AddCommand(slices.Concat(a.checkingCommands(), a.viewingCommands(), a.keepingCommands(), a.modelCommands())...)
+	return root
+}
