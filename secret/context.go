@@ -3,6 +3,7 @@ package secret
 import (
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -110,11 +111,31 @@ var labelledValue = sync.OnceValue(func() *regexp.Regexp {
 		`|\bbearer +|authorization: *basic +)([\w+/~!@#%^&*.-]{8,}=*)`)
 })
 
+// findNear runs a pattern only on the lines that hold one of its words, in any case. Most lines hold none,
+// and a pattern that ignores case is slow.
+func findNear(pattern *regexp.Regexp, text string, words ...string) [][]int {
+	var found [][]int
+	offset := 0
+	for line := range strings.Lines(text) {
+		lower := strings.ToLower(line)
+		if slices.ContainsFunc(words, func(w string) bool { return strings.Contains(lower, w) }) {
+			for _, m := range pattern.FindAllStringSubmatchIndex(line, -1) {
+				for i := range m {
+					m[i] += offset
+				}
+				found = append(found, m)
+			}
+		}
+		offset += len(line)
+	}
+	return found
+}
+
 // suspects is what must not leave the machine. It is wider than Find, because masking too much costs
 // little: it takes in placeholders, and generated-looking values after a label such as "token:".
 func suspects(text string) []Match {
 	var labelled []Match
-	for _, m := range labelledValue().FindAllStringSubmatchIndex(text, -1) {
+	for _, m := range findNear(labelledValue(), text, "secret", "token", "passw", "key", "bearer", "authorization") {
 		value := text[m[2]:m[3]]
 		if strings.HasPrefix(text[m[3]:], "(") || len(prefixed(value)) > 0 {
 			continue // a function call, or a format whose exact end is known

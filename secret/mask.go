@@ -34,11 +34,7 @@ func (m *Masker) mask(text string, keep bool) string {
 		m.numbers, m.kept = map[string]int{}, map[int]string{}
 	}
 	// Text that already looks like a token is masked too, or Restore would turn it into a credential.
-	var lookalikes []Match
-	for _, at := range token().FindAllStringIndex(text, -1) {
-		lookalikes = append(lookalikes, Match{Start: at[0], End: at[1]})
-	}
-	return replace(text, merge(suspects(text), lookalikes), func(value string) string {
+	return replace(text, merge(suspects(text), tokens(text)), func(value string) string {
 		n, known := m.numbers[value]
 		if !known {
 			n = len(m.numbers) + 1
@@ -56,7 +52,7 @@ func (m *Masker) mask(text string, keep bool) string {
 
 // Restore puts back what Hide took out.
 func (m *Masker) Restore(text string) string {
-	return token().ReplaceAllStringFunc(text, func(t string) string {
+	return replace(text, tokens(text), func(t string) string {
 		parts := token().FindStringSubmatch(t)
 		n, _ := strconv.Atoi(parts[1] + parts[2]) // out of range gives a number that no token has
 		value, ok := m.kept[n]
@@ -74,4 +70,12 @@ func (m *Masker) Restore(text string) string {
 func (m *Masker) Count() int { return m.credentials }
 
 // Tokens counts the mask tokens in text.
-func Tokens(text string) int { return len(token().FindAllStringIndex(text, -1)) }
+func Tokens(text string) int { return len(tokens(text)) }
+
+func tokens(text string) []Match {
+	var found []Match
+	for _, at := range findNear(token(), text, "masked") {
+		found = append(found, Match{Start: at[0], End: at[1]})
+	}
+	return found
+}
