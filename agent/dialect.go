@@ -16,9 +16,11 @@ type dialect struct {
 	controls             bool // takes raw control characters
 	blankTabs            bool // takes a line of tabs as blank
 	ignoresTabs          bool // skips tabs in indentation
+	keyAfterList         bool // reads "a: [b] c: d" as two entries
 	knownTagsOnly        bool // fails on !word
 	indentsContinuations bool // the later lines of a quoted or bracketed value must be indented
 	noFinalNewline       bool // gets the frontmatter without its last line ending
+	noFinalBlank         bool // the same, but puts one back when none is left
 	anyRoot              bool // takes a list or a scalar for no fields
 	// duplicates reports whether a key may repeat; nil when none may. Nested keys are asked about as "".
 	duplicates func(key string) bool
@@ -54,10 +56,14 @@ func (dl dialect) agreesWith(doc *draft.Doc, header string) bool {
 	if doc.State != draft.HeaderOK || header != doc.Header.Of(doc.Text) {
 		return false
 	}
-	if n := len(doc.Fields); dl.noFinalNewline && n > 0 && isBlockText(doc.Fields[n-1].Value) {
+	if n := len(doc.Fields); dl.dropsLastEnding(header) && n > 0 && isBlockText(doc.Fields[n-1].Value) {
 		return false
 	}
 	return !strings.Contains(header, "\u0085") && !strings.Contains(header, "\u2028") && !strings.Contains(header, "\u2029")
+}
+
+func (dl dialect) dropsLastEnding(header string) bool {
+	return dl.noFinalNewline || dl.noFinalBlank && strings.HasSuffix(header, "\n\n")
 }
 
 func isBlockText(v draft.Value) bool { return v.Style == draft.Literal || v.Style == draft.Folded }
@@ -66,7 +72,7 @@ func (dl dialect) parseAnew(header string, doc *draft.Doc) (root draft.Value, so
 	if len(header) > draft.MaxHeader || doc.State == draft.HeaderTooLarge {
 		return root, "", &fault{CauseSize, "", "the frontmatter is too large to judge"}
 	}
-	if dl.noFinalNewline {
+	if dl.dropsLastEnding(header) {
 		header = strings.TrimSuffix(strings.TrimSuffix(header, "\n"), "\r")
 	}
 	source = dl.translate(header)
@@ -106,6 +112,11 @@ func (dl dialect) translate(header string) string {
 		case dl.ignoresTabs:
 			line = strings.ReplaceAll(indent, "\t", "") + text
 		}
+		if dl.keyAfterList {
+			line = breakAfterList(line)
+		}
+		_, value, _ := strings.Cut(line, ": ")
+		inQuotes := strings.HasPrefix(value, `"`)
 		for i := 0; i < len(line); {
 			r, size := utf8.DecodeRuneInString(line[i:])
 			pair, isPair := surrogatePair(line[i:])
@@ -113,10 +124,12 @@ func (dl dialect) translate(header string) string {
 			case strings.HasPrefix(line[i:], `\\`):
 				out.WriteString(`\\`)
 				size = 2
-			case isPair && dl.surrogates:
+			case isPair && inQuotes && dl.surrogates:
 				fmt.Fprintf(&out, `\U%08X`, pair)
 				size = len(`\ud83d\ude00`)
-			case r == '?' && strings.TrimSpace(line[:i]) != "", // ours takes it for a key inside brackets
+			case strings.HasPrefix(line[i:], `\/`) && inQuotes:
+				size = 1
+			case r == '?' && i > 0 && !startsWithAny(line[i-1:], " \t"), // ours takes it for a key inside brackets
 				dl.surrogates && (r == 0x85 || r == 0x2028 || r == 0x2029),
 				dl.controls && (r < ' ' && r != '\t' && r != '\n' && r != '\r' || r >= 0x7f && r < 0xa0):
 				out.WriteRune(masked + r)
@@ -127,6 +140,15 @@ func (dl dialect) translate(header string) string {
 		}
 	}
 	return out.String()
+}
+
+func breakAfterList(line string) string {
+	key, value, _ := strings.Cut(line, ": [")
+	list, rest, _ := strings.Cut(value, "] ")
+	if !madeOf(key, word+"-") || !startsWithAny(rest, word) || !strings.Contains(rest, ": ") {
+		return line
+	}
+	return key + ": [" + list + "]\n" + rest
 }
 
 func surrogatePair(s string) (rune, bool) {

@@ -53,7 +53,7 @@ func trimmedLines(text string) (parts, bool) {
 	return fencedBy(text, func(line string) bool { return strings.TrimSpace(line) == dashes }, 0)
 }
 
-func afterBlankLines(text string) (parts, bool) { return trimmedLines(trimLeftSpace(text)) }
+func afterBlankLines(text string) (parts, bool) { return wholeLines(trimLeftSpace(text)) }
 
 // firstDashes closes at the next three dashes, wherever they stand.
 func firstDashes(text string) (parts, bool) {

@@ -51,7 +51,7 @@ var fieldSpecs = sync.OnceValue(func() []FieldSpec {
 		{Key: "disallowed-tools", Type: ListField, Agents: only, Help: "Tools taken away until the user's next message"},
 		{Key: "when_to_use", Type: TextField, Agents: only, Help: "More triggers, added to the description in the index"},
 		{Key: userOnly, Type: BoolField, Agents: []ID{Claude, Pi, Copilot, Cursor, Crush}, Help: "True keeps it out of the index, so that only the user starts it"},
-		{Key: "user-invocable", Type: BoolField, Agents: []ID{Claude, Copilot}, Help: "False keeps it out of the / menu, so that only the model starts it"},
+		{Key: "user-invocable", Type: BoolField, Agents: []ID{Claude, Copilot, Crush}, Help: "False keeps it out of the / menu, so that only the model starts it"},
 		{Key: "argument-hint", Type: TextField, Agents: []ID{Claude, Copilot}, Help: "Shown while the user types the command, such as [branch]"},
 		{Key: "arguments", Type: ListField, Agents: only, Help: "Names for the arguments in order, used in the body as $name"},
 		{Key: "paths", Type: ListField, Agents: []ID{Claude, Cursor}, Help: "Globs; the skill is offered only once a matching file is touched"},

@@ -242,6 +242,12 @@ func refusedByUpload(fields draft.Value, d draft.Draft) *fault {
 			return &fault{CauseNested, "", "it takes exactly one SKILL.md, and " + f.Path + " is a second"}
 		}
 	}
-	compatibility, _ := fields.Field("compatibility")
-	return limit{500, characters}.check("compatibility", compatibility.Value.Text)
+	return longCompatibility(characters)(fields, d)
+}
+
+func longCompatibility(in unit) func(draft.Value, draft.Draft) *fault {
+	return func(fields draft.Value, _ draft.Draft) *fault {
+		field, _ := fields.Field("compatibility")
+		return limit{500, in}.check("compatibility", field.Value.Text)
+	}
 }

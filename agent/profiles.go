@@ -89,7 +89,7 @@ func gemini() Profile {
 		marks:  []place{home.in(".gemini"), project(".gemini", atEnds), project("GEMINI.md", atEnds)},
 		parser: parser{
 			readsUTF16: true, fences: linesAroundText, fallback: scanLines, text: yaml11Text,
-			yaml:        dialect{surrogates: true, blankTabs: true, knownTagsOnly: true},
+			yaml:        dialect{surrogates: true, blankTabs: true, knownTagsOnly: true, noFinalBlank: true},
 			name:        nameRule{required: true, mayBeEmpty: true, tidy: dashForPathCharacters},
 			description: descriptionRule{mayBeEmpty: true},
 		},
@@ -111,7 +111,7 @@ func openCode() Profile {
 		marks: []place{config, project(".opencode", atEnds), project("opencode.json", atEnds)},
 		parser: parser{
 			fences: untilDashesOrEnd, repair: blockColons, repairsPlainFenceOnly: true, text: yaml11Text,
-			yaml:        dialect{surrogates: true, blankTabs: true, ignoresTabs: true, knownTagsOnly: true},
+			yaml:        dialect{surrogates: true, blankTabs: true, ignoresTabs: true, keyAfterList: true, knownTagsOnly: true, noFinalBlank: true},
 			name:        nameRule{required: true, mayBeEmpty: true},
 			description: descriptionRule{mayBeEmpty: true},
 		},
@@ -132,7 +132,7 @@ func pi() Profile {
 		marks: []place{home, project(".pi", atEnds)},
 		parser: parser{
 			anyCase: true, fences: untilDashes, text: coreText,
-			yaml:   dialect{surrogates: true, controls: true, blankTabs: true, indentsContinuations: true},
+			yaml:   dialect{surrogates: true, controls: true, blankTabs: true, indentsContinuations: true, noFinalBlank: true},
 			name:   nameRule{anyType: true},
 			hidden: hiddenByFlag,
 		},
@@ -212,8 +212,12 @@ func crush() Profile {
 				pattern: namePattern{hyphenated, "is ASCII letters and digits joined by single hyphens"},
 			},
 			description: descriptionRule{limit: limit{1024, utf8Bytes}},
-			types:       []typeRule{{"metadata", "a flat mapping", flatMapping}},
-			hidden:      hiddenByFlag,
+			types: []typeRule{
+				{"metadata", "a flat mapping", flatMapping}, {"license", "text", notCollection}, {"compatibility", "text", notCollection},
+				{"user-invocable", "true or false", yaml11Bool}, {"disable-model-invocation", "true or false", yaml11Bool},
+			},
+			refuses: longCompatibility(utf8Bytes),
+			hidden:  hiddenByFlag,
 		},
 	}
 }

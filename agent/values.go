@@ -75,6 +75,10 @@ func isNumber(v draft.Value) bool      { return v.Type == draft.TypeInt || v.Typ
 func isBool(v draft.Value) bool        { return v.Type == draft.TypeBool }
 func notCollection(v draft.Value) bool { return v.Type != draft.TypeList && v.Type != draft.TypeMap }
 
+func yaml11Bool(v draft.Value) bool {
+	return isBool(v) || v.Type == draft.TypeNull || slices.Contains([]string{"y", "yes", "on", "n", "no", "off"}, strings.ToLower(v.Text))
+}
+
 func isSerdeText(v draft.Value) bool {
 	_, ok := serdeText(v)
 	return ok
