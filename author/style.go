@@ -1,0 +1,61 @@
+package author
+
+import (
+	"slices"
+	"strings"
+
+	"skills-tui/draft"
+)
+
+const bom = "\ufeff"
+
+// plain is a file as a model sees it: no byte order mark, and LF endings.
+func plain(text string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(text, bom), "\r\n", "\n")
+}
+
+// inStyleOf gives a model's text what the old file had and a model can't be trusted to copy: its byte
+// order mark, the blank lines at either end, the lack of a final newline, and each line's own ending.
+// So only the lines that the model changed differ.
+func inStyleOf(old, text string) string {
+	oldLines := slices.Collect(strings.Lines(strings.TrimPrefix(old, bom)))
+	oldCore := trimBlank(oldLines)
+	lines := trimBlank(slices.Collect(strings.Lines(plain(text))))
+	switch {
+	case len(oldCore) == 0 && len(lines) == 0:
+		return old
+	case len(oldCore) == 0 || len(lines) == 0:
+		return text
+	}
+	endings := map[string][]string{}
+	for _, line := range oldCore {
+		if bare, ending := cutEnding(line); ending != "" {
+			endings[bare] = append(endings[bare], ending)
+		}
+	}
+	var out strings.Builder
+	if strings.HasPrefix(old, bom) {
+		out.WriteString(bom)
+	}
+	first := slices.Index(oldLines, oldCore[0])
+	out.WriteString(strings.Join(oldLines[:first], ""))
+	newline := draft.Newline(old)
+	for i, line := range lines {
+		bare, ending := strings.TrimSuffix(line, "\n"), newline
+		if i == len(lines)-1 {
+			_, ending = cutEnding(oldCore[len(oldCore)-1])
+		} else if own := endings[bare]; len(own) > 0 {
+			ending, endings[bare] = own[0], own[1:]
+		}
+		out.WriteString(bare + ending)
+	}
+	return out.String() + strings.Join(oldLines[first+len(oldCore):], "")
+}
+
+func cutEnding(line string) (bare, ending string) {
+	bare, ended := strings.CutSuffix(line, "\n")
+	if ended {
+		bare = strings.TrimSuffix(bare, "\r")
+	}
+	return bare, line[len(bare):]
+}
