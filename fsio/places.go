@@ -202,3 +202,8 @@ func linkTarget(dir, path string) string {
 	}
 	return path
 }
+
+func isLink(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode()&os.ModeSymlink != 0
+}
