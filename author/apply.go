@@ -79,7 +79,7 @@ func (e *edit) apply(sections []section) {
 	}
 	for _, p := range e.pinned {
 		if text, ok := proposed[p.key]; ok && len(e.base.Files()) > 0 && !holds(e.base, setting{p.key, text}) {
-			e.refuse(marker{name: p.key}, ruleKept, fmt.Sprintf("The model changed %s, which you chose, so yours was kept.", p.key), "Edit it yourself to change it.")
+			e.refuse(marker{name: p.key}, ruleKept, fmt.Sprintf("the model changed %s, which you chose, so yours was kept", p.key), "Edit it yourself to change it.")
 		}
 		propose(p.key, p.text)
 	}
@@ -87,14 +87,16 @@ func (e *edit) apply(sections []section) {
 		propose("name", proposed["name"])
 		propose("description", proposed["description"])
 	}
-	rank := func(key string) int { return slices.IndexFunc(agent.Fields(), func(f agent.FieldSpec) bool { return f.Key == key }) }
+	rank := func(key string) int {
+		return slices.IndexFunc(agent.Fields(), func(f agent.FieldSpec) bool { return f.Key == key })
+	}
 	slices.SortStableFunc(keys, func(a, b string) int { return rank(a) - rank(b) })
 	for _, key := range keys {
 		e.setField(key, proposed[key])
 	}
 	var err error
 	if e.draft, err = followInvoker(e.base, e.draft); err != nil {
-		e.refuse(marker{kind: fileMarker, name: codexFile}, ruleFile, err.Error()+".", "")
+		e.refuse(marker{kind: fileMarker, name: codexFile}, ruleFile, err.Error(), "Until then Codex may start the skill by itself.")
 	}
 }
 
@@ -117,16 +119,16 @@ func (e *edit) setField(key, text string) {
 	case !existing && strings.TrimSpace(text) == "" && (!known || f.shape == refused):
 	case f.shape == refused:
 		if strings.TrimSpace(text) != old {
-			e.refuse(m, ruleHooks, "The model proposed hooks, which run commands by themselves and are never taken from a model.", "If you want them, write them in the frontmatter yourself.")
+			e.refuse(m, ruleHooks, "the model proposed hooks, which run commands by themselves and are never taken from a model", "If you want them, write them in the frontmatter yourself.")
 		}
 	case !known && !existing:
-		e.refuse(m, ruleField, fmt.Sprintf("The model proposed a field that no agent knows, %q, so it was left out: %q.", key, excerpt(text)), "Put it under metadata or in the body, if it matters.")
+		e.refuse(m, ruleField, fmt.Sprintf("the model proposed a field that no agent knows, %q, so it was left out: %q", key, excerpt(text)), "Put it under metadata or in the body, if it matters.")
 	case masksOver(old, text):
-		e.refuse(m, ruleField, fmt.Sprintf("The model's %s has a mask where yours has a credential, so yours was kept.", key), "Copy masks exactly.")
+		e.refuse(m, ruleField, fmt.Sprintf("the model's %s has a mask where yours has a credential, so yours was kept", key), "Copy masks exactly.")
 	default:
 		var err error
 		if e.draft, err = f.set(e.draft, text); err != nil {
-			e.refuse(m, ruleField, fmt.Sprintf("The model's %s, %q, was left out: %v.", key, excerpt(text), err), "")
+			e.refuse(m, ruleField, fmt.Sprintf("the model's %s, %q, was left out: %v", key, excerpt(text), err), "Set it again.")
 		}
 	}
 }
@@ -150,7 +152,7 @@ func pathIn(d draft.Draft, path string) string {
 func (e *edit) blind(m marker) bool {
 	i := slices.IndexFunc(e.unseen, func(l fsio.LeftOut) bool { return l.Name == m.name })
 	if i >= 0 {
-		e.refuse(m, ruleFile, fmt.Sprintf("The model changed %s without having seen it (%s), so it was kept as it is.", m.name, e.unseen[i].Why), "Leave that file alone, or edit it yourself.")
+		e.refuse(m, ruleFile, fmt.Sprintf("the model changed %s without having seen it (%s), so it was kept as it is", m.name, e.unseen[i].Why), "Leave that file alone, or edit it yourself.")
 	}
 	return i >= 0
 }
@@ -159,9 +161,9 @@ func (e *edit) remove(m marker) {
 	_, exists := e.base.File(m.name)
 	switch {
 	case m.name == draft.MainFile:
-		e.refuse(m, ruleFile, "The model asked to delete SKILL.md, which every skill needs, so it was kept.", "")
+		e.refuse(m, ruleFile, "the model asked to delete SKILL.md, which every skill needs, so it was kept", "Change its text instead.")
 	case !exists:
-		e.refuse(m, ruleFile, fmt.Sprintf("The model asked to delete %q, which is not in this skill.", m.name), "")
+		e.refuse(m, ruleFile, fmt.Sprintf("the model asked to delete %q, which is not in this skill", m.name), "Check the path.")
 	case !e.blind(m):
 		e.draft = e.draft.Without(m.name)
 	}
@@ -175,7 +177,7 @@ func (e *edit) write(s section) (header []setting) {
 		return nil
 	}
 	if !exists && e.reserved(s.name) {
-		e.refuse(s.marker, ruleFile, fmt.Sprintf("The model wrote %q, where agents or this program keep settings, so it was left out.", s.name), "Use scripts/, references/ or assets/.")
+		e.refuse(s.marker, ruleFile, fmt.Sprintf("the model wrote %q, where agents or this program keep settings, so it was left out", s.name), "Use scripts/, references/ or assets/.")
 		return nil
 	}
 	if firstFence(old) == "" && (!isMarkdown(s.name) || s.name == draft.MainFile && slices.Contains([]string{"markdown", "md"}, strings.Trim(firstFence(text), "`~ "))) {
@@ -185,7 +187,7 @@ func (e *edit) write(s section) (header []setting) {
 		header, text = cutHeader(text)
 	}
 	if masksOver(old, text) {
-		e.refuse(s.marker, ruleFile, fmt.Sprintf("The model's %s has a mask where yours has a credential, so yours was kept.", s.name), "Copy masks exactly.")
+		e.refuse(s.marker, ruleFile, fmt.Sprintf("the model's %s has a mask where yours has a credential, so yours was kept", s.name), "Copy masks exactly.")
 		return header
 	}
 	text = inStyleOf(old, text)

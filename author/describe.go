@@ -109,7 +109,7 @@ func describeInEnglish(summary, task string) (does, when string) {
 	}
 	third, _ := conjugate(summary, true)
 	base, _ := conjugate(task, false)
-	return upperFirst(third) + ". ", "Use when the user asks to " + lowerFirst(base)
+	return upperFirst(third) + ". ", "Use when the user asks to " + lowerFirst(strings.ReplaceAll(base, "the user's", "their"))
 }
 
 // conjugate puts the verb that opens text, and those that share its subject, in the third person or the

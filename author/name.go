@@ -18,27 +18,18 @@ import (
 
 // notWords matches what an idea may hold that says nothing of its subject.
 var notWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?i)\\w+://\\S+|!`[^`]*`|\\$\\{?\\w+|\\[redacted\\]|['’](s|t|m|re|ve|ll|d)\\b")
+	return regexp.MustCompile("(?i)\\w+://\\S+|!`[^`]*`|\\]\\([^)]*\\)|\\$\\{?\\w+|\\[redacted\\]|['’](s|t|m|re|ve|ll|d)\\b")
 })
+
+const mostNameWords = 4
 
 // suggestName makes a valid name from the first content words of the idea.
 func suggestName(r Request) string {
-	const mostWords, longestWord = 4, 15
 	var words []string
 	for _, text := range append([]string{r.Idea}, r.When...) {
 		text = notWords().ReplaceAllString(secret.Redact(clip(text, 4096)), " ")
-		for _, clause := range strings.FieldsFunc(withoutLeadIn(text), func(r rune) bool { return strings.ContainsRune("\n;:!?。；：！？", r) }) {
-			for word := range strings.FieldsSeq(romanize(clause)) {
-				if len(words) >= 3 && inList(clauseWords, word) {
-					break
-				}
-				word = word[:min(len(word), longestWord)]
-				if len(word) > 1 && !inList(fillerWords+clauseWords, word) && !slices.Contains(words, word) &&
-					len(words) < mostWords && validate.NameProblem(strings.Join(append(slices.Clip(words), word), "-")) == "" {
-					words = append(words, word)
-				}
-			}
-			if len(words) >= 2 {
+		for _, clause := range strings.FieldsFunc(withoutLeadIn(text), func(r rune) bool { return strings.ContainsRune("\n,;:!?。，；：！？", r) }) {
+			if words = withContentWords(words, clause); len(words) >= 2 {
 				return strings.Join(words, "-")
 			}
 		}
@@ -50,6 +41,27 @@ func suggestName(r Request) string {
 	hash := fnv.New32a()
 	hash.Write([]byte(r.Idea))
 	return fmt.Sprintf("workflow-%06x", hash.Sum32()>>8)
+}
+
+func withContentWords(words []string, clause string) []string {
+	const longestWord = 15
+	clause, _ = conjugate(clause, false)
+	candidates := strings.Fields(romanize(clause))
+	if strings.ContainsFunc(clause, func(r rune) bool { return unicode.Is(unicode.Han, r) }) {
+		// Chinese puts the circumstances first, and the verb and its object last.
+		candidates = candidates[max(0, len(candidates)-mostNameWords):]
+	}
+	for _, word := range candidates {
+		if len(words) == mostNameWords || len(words) >= 3 && inList(clauseWords+" and y ", word) {
+			break
+		}
+		word = word[:min(len(word), longestWord)]
+		longer := append(slices.Clip(words), word)
+		if len(word) > 1 && !inList(fillerWords+clauseWords, word) && !slices.Contains(words, word) && validate.NameProblem(strings.Join(longer, "-")) == "" {
+			words = longer
+		}
+	}
+	return words
 }
 
 // romanize returns the words of text in ASCII lower case, and spaces for all that has no such spelling.

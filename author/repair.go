@@ -38,13 +38,13 @@ func (r *run) repair(ctx context.Context, first outcome) {
 	}
 	second, err := r.call(ctx, job)
 	if err != nil {
-		r.giveUp("The repair failed, so the first reply was kept: " + err.Error())
+		r.giveUp("failed: " + strings.TrimSuffix(err.Error(), "."))
 		return
 	}
 	repaired := withoutMoved(second.draft, first.draft, job.written)
 	findings := job.Check(repaired)
 	if len(r.job.faults(repaired, findings)) > len(faults) {
-		r.giveUp("The repair added errors, so the first reply was kept.")
+		r.giveUp("added errors")
 		return
 	}
 	// A refused section stays reported unless the model has sent it again.
@@ -54,8 +54,9 @@ func (r *run) repair(ctx context.Context, first outcome) {
 }
 
 func (r *run) giveUp(why string) {
-	r.send(Progress{Notice: why})
-	r.Problems = append(r.Problems, validate.Finding{Rule: ruleRepair, Severity: validate.Warning, File: draft.MainFile, Message: why})
+	f := validate.Finding{Rule: ruleRepair, Severity: validate.Warning, File: draft.MainFile, Message: "the repair round " + why, Advice: "The first reply was kept."}
+	r.send(Progress{Notice: upperFirst(f.Text())})
+	r.Problems = append(r.Problems, f)
 }
 
 // faults returns the errors that are the model's to fix: not those that the draft had before, nor
@@ -91,13 +92,13 @@ func withoutMoved(d, before draft.Draft, written []string) draft.Draft {
 // reportLosses names text of a reply that has no place in the draft.
 func (e *edit) reportLosses(earlier, latest reply, whole bool) {
 	if cut := earlier.unfinished; whole && cut != nil && cut.kind == fileMarker && !latest.has(*cut) {
-		e.refuse(*cut, ruleFile, fmt.Sprintf("%s was cut off, and the model did not send it again.", cut.name), "Write it whole.")
+		e.refuse(*cut, ruleFile, fmt.Sprintf("%s was cut off, and the model did not send it again", cut.name), "Write it whole.")
 	}
 	seen := map[string]string{}
 	for _, s := range latest.sections {
 		text := strings.TrimSpace(s.text)
 		if other, twice := seen[s.marker.String()]; twice && other != text && s.kind == fileMarker {
-			e.refuse(s.marker, ruleFile, fmt.Sprintf("The model wrote %s twice, and only the second was kept.", s.name), "Send it once, whole.")
+			e.refuse(s.marker, ruleFile, fmt.Sprintf("the model wrote %s twice, and only the second was kept", s.name), "Send it once, whole.")
 		}
 		seen[s.marker.String()] = text
 	}
@@ -111,7 +112,7 @@ func (job Job) cautions(d draft.Draft) []validate.Finding {
 	}
 	for _, f := range d.Files() {
 		if old, _ := job.base().File(f.Path); f.Data != old.Data && secret.Tokens(f.Data) > secret.Tokens(old.Data) {
-			warn(ruleMask, f.Path, "A MASKED_SECRET token stands where your material has a credential.", "Name an environment variable instead.")
+			warn(ruleMask, f.Path, "a MASKED_SECRET token stands where your material has a credential", "Name an environment variable instead.")
 		}
 	}
 	for _, f := range job.Request.Include.folders() {
@@ -119,9 +120,9 @@ func (job Job) cautions(d draft.Draft) []validate.Finding {
 		switch {
 		case job.Previous != nil:
 		case has && f.choice == No:
-			warn(ruleInclude, draft.MainFile, "You asked for no "+f.folder+" files, but the model wrote some.", "Remove them, or request changes.")
+			warn(ruleInclude, draft.MainFile, "you asked for no "+f.folder+" files, but the model wrote some", "Remove them, or request changes.")
 		case !has && f.choice == Yes:
-			warn(ruleInclude, draft.MainFile, "You asked for "+f.folder+" files, but the model wrote none.", "Add one, or request changes.")
+			warn(ruleInclude, draft.MainFile, "you asked for "+f.folder+" files, but the model wrote none", "Add one, or request changes.")
 		}
 	}
 	return out

@@ -199,3 +199,22 @@ func TestCorpusComesBackByteForByte(t *testing.T) {
 	}
 	t.Logf("%d files, of which %d have no final newline", files, unended)
 }
+
+func TestAnyFileSurvivesARevisionOfOneLine(t *testing.T) {
+	line := rapid.SampledFrom(append(awkwardLines(), bom, "name: x", "```markdown", credential("ddddd"), "[MASKED_SECRET_1]"))
+	part := rapid.Custom(func(t *rapid.T) string {
+		return line.Draw(t, "line") + rapid.SampledFrom([]string{"\n", "\r\n", ""}).Draw(t, "ending")
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		text := strings.Join(rapid.SliceOfN(part, 0, 10).Draw(t, "lines"), "")
+		base := applied(draft.Draft{}, whole).draft.WithBody(text).With("scripts/a.sh", text).With("references/a.md", text)
+		want := base.WithMain(strings.ReplaceAll(base.Doc().Text, "中文", "new"))
+		for _, path := range []string{"scripts/a.sh", "references/a.md"} {
+			want = want.With(path, strings.ReplaceAll(text, "中文", "new"))
+		}
+		result, err := Run(t.Context(), Job{Model: script(echo("中文", "new")), Previous: &base, Note: "x", Check: noChecks}, nil)
+		if err != nil || !result.Draft.Equal(want) {
+			t.Fatalf("%q became %q: %v", text, result.Draft.Files(), err)
+		}
+	})
+}

@@ -85,7 +85,7 @@ func FixNote(findings []validate.Finding) string {
 	var out strings.Builder
 	out.WriteString("Fix these findings and change nothing else:\n")
 	for _, f := range findings[:min(len(findings), mostFindings)] {
-		fmt.Fprintf(&out, "- %s in %s: %s\n", f.Severity, f.File, strings.TrimSpace(strings.TrimSuffix(f.Message, ".")+". "+f.Advice))
+		fmt.Fprintf(&out, "- %s in %s: %s\n", f.Severity, f.File, f.Text())
 	}
 	if more := len(findings) - mostFindings; more > 0 {
 		fmt.Fprintf(&out, "- and %d more that are not listed; fix any others of the same kinds.\n", more)

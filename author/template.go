@@ -137,17 +137,26 @@ func quote(text string) string {
 }
 
 var active = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("!`|```!|\\\\*\\$(?:\\d|ARGUMENTS|\\{CLAUDE)|\\\\?<|\\][(:]")
+	return regexp.MustCompile("\\\\*\\$(?:\\d|ARGUMENTS|\\{CLAUDE)|\\\\?<|\\][(:]")
 })
 
-// inert keeps the user's words from acting as a command, a placeholder, HTML or a link.
+// ownPath matches a path that an agent would look for in the skill's folder.
+var ownPath = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(^|[^a-z0-9/\\.$@~%}-])(?:\.[/\\])?((?:scripts|references|assets|agents)[/\\])|((?:skill[-_]dir|basedir)[}>]?"?)([/\\])`)
+})
+
+// inert keeps the user's words from acting as a command, a placeholder, HTML, a link or a bundled file.
 func inert(text string) string {
+	text = ownPath().ReplaceAllStringFunc(text, func(s string) string {
+		m := ownPath().FindStringSubmatch(s)
+		if m[2] == "" {
+			return m[3] + " " + m[4]
+		}
+		return m[1] + "PROJECT/" + m[2]
+	})
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "!`", "! `"), "```!", "``` !")
 	return active().ReplaceAllStringFunc(text, func(s string) string {
 		switch bare := strings.TrimLeft(s, `\`); {
-		case s == "!`":
-			return "! `"
-		case s == "```!":
-			return "``` !"
 		case s[0] == ']':
 			return "] " + s[1:]
 		case strings.HasPrefix(bare, "${"):
