@@ -50,8 +50,10 @@ func (p parser) departure(r reading, description string) *fault {
 		return &fault{CauseDuplicate, key, "description is there twice, and it keeps the last"}
 	case r.failed != nil:
 		return &fault{r.failed.cause, r.failed.key, r.failed.reason + ", so it guesses at the description"}
-	case written.Fault != nil && strings.Contains(raw, " #"):
+	case written.Fault != nil && strings.Contains(raw, " #") && !startsWithAny(raw, `"'`):
 		return cutByComment(key)
+	case written.Fault != nil:
+		return nil // its parser takes an escape that ours doesn't
 	case written.Value.Type != draft.TypeString:
 		return wrongType(key, written.Value, "text")
 	}
