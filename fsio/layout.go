@@ -1,6 +1,11 @@
 package fsio
 
-import "path/filepath"
+import (
+	"path/filepath"
+	"slices"
+
+	"skills-tui/agent"
+)
 
 // ClaudeInUse reports whether Claude Code, which doesn't read .agents/skills, is set up here.
 func (p Places) ClaudeInUse() bool {
@@ -14,19 +19,61 @@ func (p Places) claudeRoot(scope Scope) string {
 	return filepath.Join(p.base(scope), ".claude", "skills")
 }
 
-// skillRoots lists every folder in which some agent looks for skills.
+// skillRoots lists the real path of every folder in which some agent looks for skills.
 func (p Places) skillRoots() []string {
-	return []string{p.SkillsRoot(Project), p.SkillsRoot(Global), p.claudeRoot(Project), p.claudeRoot(Global)}
+	var roots []string
+	for _, profile := range agent.All() {
+		for _, root := range profile.Roots(p.AgentEnv()) {
+			roots = append(roots, root.Path)
+		}
+	}
+	slices.Sort(roots)
+	roots = slices.Compact(roots)
+	for i, root := range roots {
+		roots[i] = realPath(root)
+	}
+	slices.Sort(roots)
+	return slices.Compact(roots)
 }
 
-// rootAround is the real path of the skills folder that holds a real path, or "".
+// rootAround is the outermost skills folder that holds a real path, or "".
 func (p Places) rootAround(path string) string {
 	for _, root := range p.skillRoots() {
-		if root = realPath(root); root != path && within(root, path) {
+		if root != path && within(root, path) {
 			return root
 		}
 	}
 	return ""
+}
+
+func (p Places) isDisabled(path string) bool {
+	dir := filepath.Dir(path)
+	return dir == realPath(p.DisabledRoot(Project)) || dir == realPath(p.DisabledRoot(Global))
+}
+
+// manages reports whether a real path is in a folder that is there to hold skills.
+func (p Places) manages(path string) bool { return p.isDisabled(path) || p.rootAround(path) != "" }
+
+// linkRoot is the folder of a scope in which a link would reach an agent, the shared one if possible.
+func (p Places) linkRoot(id agent.ID, scope Scope) (string, error) {
+	profile, known := agent.ByID(id)
+	if !known {
+		return "", refuse("there is no agent %q", id)
+	}
+	found := ""
+	for _, root := range profile.Roots(p.AgentEnv()) {
+		fits := root.User
+		if scope == Project {
+			fits = filepath.Dir(filepath.Dir(root.Path)) == p.Project
+		}
+		if fits && !root.Layout.SkipsLinks && (found == "" || root.Path == p.SkillsRoot(scope)) {
+			found = root.Path
+		}
+	}
+	if found == "" {
+		return "", refuse("%s has no %s folder in which it follows links: move the skill instead", profile.Name, scope)
+	}
+	return found, nil
 }
 
 // scopeOf says whose a path is. What lies in neither place counts as global.

@@ -221,11 +221,11 @@ func (e *edit) writeThrough(c *change) (func() error, error) {
 	if text == old.Data {
 		return nil, nil
 	}
-	return func() error { return c.writeLinkedMain(link, text, e.alias == "") }, nil
+	return func() error { return c.writeMain(link, text, e.alias == "") }, nil
 }
 
-// writeLinkedMain plans new text for the file that a SKILL.md link leads to.
-func (c *change) writeLinkedMain(link, text string, backUp bool) error {
+// writeMain plans new text for a SKILL.md or, if it is a link, the file that it leads to.
+func (c *change) writeMain(link, text string, backUp bool) error {
 	file := realPath(link)
 	// A cloned repository must not be able to aim an edit at, say, a shell profile.
 	if !within(filepath.Dir(link), file) && !strings.EqualFold(filepath.Ext(file), ".md") {
