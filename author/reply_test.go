@@ -200,7 +200,7 @@ func TestCorpusComesBackByteForByte(t *testing.T) {
 	t.Logf("%d files, of which %d have no final newline", files, unended)
 }
 
-func TestAnyFileSurvivesARevisionOfOneLine(t *testing.T) {
+func TestAnyFileSurvivesARevision(t *testing.T) {
 	line := rapid.SampledFrom(append(awkwardLines(), bom, "name: x", "```markdown", credential("ddddd"), "[MASKED_SECRET_1]"))
 	part := rapid.Custom(func(t *rapid.T) string {
 		return line.Draw(t, "line") + rapid.SampledFrom([]string{"\n", "\r\n", ""}).Draw(t, "ending")
@@ -208,13 +208,21 @@ func TestAnyFileSurvivesARevisionOfOneLine(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(part, 0, 10).Draw(t, "lines"), "")
 		base := applied(draft.Draft{}, whole).draft.WithBody(text).With("scripts/a.sh", text).With("references/a.md", text)
-		want := base.WithMain(strings.ReplaceAll(base.Doc().Text, "中文", "new"))
-		for _, path := range []string{"scripts/a.sh", "references/a.md"} {
-			want = want.With(path, strings.ReplaceAll(text, "中文", "new"))
+		revised := func(model turn) draft.Draft {
+			result, err := Run(t.Context(), Job{Model: script(model), Previous: &base, Note: "x", Check: noChecks}, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return result.Draft
 		}
-		result, err := Run(t.Context(), Job{Model: script(echo("中文", "new")), Previous: &base, Note: "x", Check: noChecks}, nil)
-		if err != nil || !result.Draft.Equal(want) {
-			t.Fatalf("%q became %q: %v", text, result.Draft.Files(), err)
+		if got := revised(echo("", "")); !got.Equal(base) {
+			t.Fatalf("%q became %#v", text, got.Files())
+		}
+		edited := revised(echo("中文", "new"))
+		for _, f := range base.Files() {
+			if got := contentOf(edited, f.Path); plain(got) != plain(strings.ReplaceAll(text, "中文", "new")) {
+				t.Fatalf("%q became %q in %s", text, got, f.Path)
+			}
 		}
 	})
 }
