@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"skills-tui/agent"
 	"skills-tui/draft"
@@ -176,14 +177,14 @@ func (e *edit) write(s section) (header []setting) {
 	if e.blind(s.marker) {
 		return nil
 	}
-	if !exists && e.reserved(s.name) {
-		e.refuse(s.marker, ruleFile, fmt.Sprintf("the model wrote %q, where agents or this program keep settings, so it was left out", s.name), "Use scripts/, references/ or assets/.")
+	if !exists && reserved(s.name) {
+		e.refuse(s.marker, ruleFile, fmt.Sprintf("the model wrote %q, where this program keeps settings and tests, so it was left out", s.name), "Use scripts/, references/ or assets/.")
 		return nil
 	}
-	if firstFence(old) == "" && (!isMarkdown(s.name) || s.name == draft.MainFile && slices.Contains([]string{"markdown", "md"}, strings.Trim(firstFence(text), "`~ "))) {
+	if firstFence(plain(old)) == "" && mayBeWrapped(s) {
 		text = unwrap(text)
 	}
-	if s.name == draft.MainFile {
+	if own, _ := cutHeader(plain(old)); s.name == draft.MainFile && own == nil {
 		header, text = cutHeader(text)
 	}
 	if masksOver(old, text) {
@@ -192,18 +193,43 @@ func (e *edit) write(s section) (header []setting) {
 	}
 	text = inStyleOf(old, text)
 	if s.name == draft.MainFile {
-		e.draft = e.draft.WithBody(text)
+		e.draft = withBody(e.draft, text)
 	} else {
 		e.draft = e.draft.With(s.name, text)
 	}
 	return header
 }
 
-// reserved holds for paths that a model must not create although the checks may let them pass: the
-// program's own folders, and hidden ones such as .git, which an existing skill may have.
-func (e *edit) reserved(path string) bool {
+// withBody keeps a body that opens with --- from becoming the frontmatter of a file that has none yet.
+func withBody(d draft.Draft, body string) draft.Draft {
+	old, next := d.Doc(), draft.Parse(body)
+	if old.Header.Start == 0 && next.State != draft.HeaderMissing && next.State != old.State {
+		return d.WithMain("---\n---\n" + body)
+	}
+	return d.WithBody(body)
+}
+
+// reserved holds for the folders that the checks allow because the program itself writes there.
+func reserved(path string) bool {
 	top, _, _ := strings.Cut(strings.ToLower(path), "/")
-	return top == "agents" || top == "evals" || len(e.base.Files()) > 0 && isHidden(path)
+	return top == "agents" || top == "evals"
+}
+
+// refuseUnflagged takes out each new file with an unsafe path that check lets pass, as it may in an
+// existing skill. One that check flags stays, as an error that the user can mend.
+func (e *edit) refuseUnflagged(check func(draft.Draft) []validate.Finding) {
+	all := e.draft
+	errs := sync.OnceValue(func() []validate.Finding { return validate.Errors(check(all)) })
+	for _, f := range all.Files() {
+		if _, old := e.base.File(f.Path); old || f.Path == draft.MainFile || validate.PathProblem(f.Path, false) == "" && !isHidden(f.Path) {
+			continue
+		}
+		if !slices.ContainsFunc(errs(), func(found validate.Finding) bool { return found.File == f.Path }) {
+			e.draft = e.draft.Without(f.Path)
+			e.refuse(marker{kind: fileMarker, name: f.Path}, ruleFile,
+				fmt.Sprintf("the model wrote %q, which is hidden or not a plain path inside the skill, so it was left out", f.Path), "Use scripts/, references/ or assets/.")
+		}
+	}
 }
 
 func isHidden(path string) bool {
@@ -219,38 +245,4 @@ func contentOf(d draft.Draft, path string) string {
 	}
 	f, _ := d.File(path)
 	return f.Data
-}
-
-// cutHeader separates frontmatter from a body. A body that merely opens with a rule is left whole.
-func cutHeader(text string) ([]setting, string) {
-	doc := draft.Parse(text)
-	if !slices.ContainsFunc(doc.Fields, func(f draft.Field) bool { _, known := fieldNamed(f.Key); return known }) {
-		return nil, text
-	}
-	var header []setting
-	for _, entry := range doc.Fields {
-		f, _ := fieldNamed(entry.Key)
-		header = append(header, setting{f.key, f.show(doc)})
-	}
-	return header, doc.Body.Of(text)
-}
-
-// firstFence returns the first line of text if it is a code fence.
-func firstFence(text string) string {
-	if line, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); isFence(line) {
-		return strings.TrimSpace(line)
-	}
-	return ""
-}
-
-// unwrap removes a code fence from around all of a section.
-func unwrap(text string) string {
-	lines := trimBlank(slices.Collect(strings.Lines(text)))
-	if len(lines) < 2 {
-		return text
-	}
-	if open, _ := cutFence(lines[0]); open == "" || strings.TrimSpace(lines[len(lines)-1]) != open {
-		return text
-	}
-	return strings.Join(lines[1:len(lines)-1], "")
 }

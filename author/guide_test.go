@@ -27,7 +27,7 @@ func TestFollowingTheGuidePassesTheChecks(t *testing.T) {
 		result := mustRun(t, Job{Model: script(say(string(reply)), say(end)), Request: r})
 		for _, f := range append(result.Findings, result.Problems...) {
 			// A field or a command that the idea asked for may be flagged as not portable.
-			if f.Severity == validate.Error || true {
+			if f.Severity == validate.Error || BehaviourOf(result.Draft) == (Behaviour{Invoker: Both}) {
 				t.Errorf("%s: %s %s: %s", path, f.Severity, f.Rule, f.Text())
 			}
 		}

@@ -154,18 +154,21 @@ func (p *prompt) material(sources []fsio.Source, room int) []block {
 	var out []block
 	missing := 0
 	for _, s := range sources {
-		if text := s.Text; len(text) <= room {
+		why := overBudget(len(s.Text))
+		if draft.NewFile(s.Name, s.Text).Kind != draft.Text {
+			why = "not text"
+		} else if text := s.Text; len(text) <= room {
 			name := fmt.Sprintf(" name=%q", p.masker.Withhold(s.Name))
 			if text = data("material", name, p.masker.Withhold(text)); len(text) < room {
 				out, room = append(out, block{s.Name, text}), room-len(text)-4
 				continue
 			}
 		}
-		p.LeftOut = append(p.LeftOut, fsio.LeftOut{Name: s.Name, Why: overBudget(len(s.Text))})
+		p.LeftOut = append(p.LeftOut, fsio.LeftOut{Name: s.Name, Why: why})
 		missing++
 	}
 	if missing > 0 {
-		out = append(out, block{"note on material", fmt.Sprintf("The material is incomplete: %s didn't fit.\n", termtext.Count(missing, "file"))})
+		out = append(out, block{"note on material", fmt.Sprintf("The material is incomplete: %s had to be left out.\n", termtext.Count(missing, "file"))})
 	}
 	return out
 }

@@ -52,7 +52,7 @@ func TestWhatDoesNotFitIsNamed(t *testing.T) {
 	if len(account.LeftOut) != 2 || account.LeftOut[0].Name != "references/b.md" || account.LeftOut[1].Name != "big" || account.Tokens > Budget {
 		t.Errorf("got %+v", account)
 	}
-	wantIn(t, job.prompt().user, "fits", `"references/b.md"`, "1 file didn't fit")
+	wantIn(t, job.prompt().user, "fits", `"references/b.md"`, "1 file had to be left out")
 
 	_, err := Run(t.Context(), Job{Request: Request{Idea: large + large}}, nil)
 	if tooLarge, ok := errors.AsType[*TooLargeError](err); !ok || tooLarge.Largest.Label != "your idea" {

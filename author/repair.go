@@ -97,7 +97,7 @@ func (e *edit) reportLosses(earlier, latest reply, whole bool) {
 	seen := map[string]string{}
 	for _, s := range latest.sections {
 		text := strings.TrimSpace(s.text)
-		if other, twice := seen[s.marker.String()]; twice && other != text && s.kind == fileMarker {
+		if other, twice := seen[s.marker.String()]; twice && other != text {
 			e.refuse(s.marker, ruleFile, fmt.Sprintf("the model wrote %s twice, and only the second was kept", s.name), "Send it once, whole.")
 		}
 		seen[s.marker.String()] = text

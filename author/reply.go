@@ -57,8 +57,9 @@ type openSection struct {
 	fence fence
 	// last is the latest line that is not blank.
 	last string
-	// known counts the marker-like lines that the file had when it was sent, each with the line before it.
-	known map[[2]string]int
+	// own holds the marker-like lines that the file had when it was sent, each with the lines that stood
+	// just before it. It is dropped once the model shows that it keeps escapes.
+	own map[string][]string
 }
 
 func (p *parser) write(chunk string) {
@@ -104,7 +105,10 @@ func (p *parser) line(line string) {
 	case p.ended:
 		p.after = append(p.after, line)
 	default:
-		s.add(unescape(line))
+		content := unescape(line)
+		if s.add(content); content != line {
+			s.own = nil
+		}
 	}
 }
 
@@ -137,8 +141,7 @@ func (p *parser) counts(m marker, line string) bool {
 	if s.kind != fileMarker {
 		return true
 	}
-	if context := [2]string{s.last, strings.TrimSpace(line)}; s.known[context] > 0 {
-		s.known[context]-- // the file's own line, copied without its escape
+	if s.owns(strings.TrimSpace(line), unknown) {
 		return false
 	}
 	prose := isMarkdown(s.name) && s.fence.open == ""
@@ -175,7 +178,7 @@ func (p *parser) mark(m marker, line string) {
 		next.add(m.inline + "\n")
 	}
 	if m.kind == fileMarker && p.sent != nil {
-		next.known = markerLines(p.sent(m.name))
+		next.own = markerLines(p.sent(m.name))
 	}
 	p.drafts, p.ended, p.after = append(p.drafts, next), false, nil
 }
@@ -196,18 +199,28 @@ func (s *openSection) add(line string) {
 	}
 }
 
-func markerLines(text string) map[[2]string]int {
-	known, last := map[[2]string]int{}, ""
+// owns reports whether a line is the file's own, copied without its escape. Each is accepted once.
+func (s *openSection) owns(line string, unknown bool) bool {
+	before := s.own[line]
+	if len(before) == 0 || before[0] != s.last && !unknown && s.fence.open == "" {
+		return false
+	}
+	s.own[line] = before[1:]
+	return true
+}
+
+func markerLines(text string) map[string][]string {
+	own, last := map[string][]string{}, ""
 	for line := range strings.Lines(text) {
 		if line = strings.TrimSpace(line); line == "" {
 			continue
 		}
 		if _, ok := parseMarker(line); ok {
-			known[[2]string{last, line}]++
+			own[line] = append(own[line], last)
 		}
 		last = line
 	}
-	return known
+	return own
 }
 
 // finish returns what was read. whole says that the model stopped by itself, so that its last section

@@ -3,6 +3,7 @@ package author
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"skills-tui/agent"
@@ -86,6 +87,10 @@ func FixNote(findings []validate.Finding) string {
 	out.WriteString("Fix these findings and change nothing else:\n")
 	for _, f := range findings[:min(len(findings), mostFindings)] {
 		fmt.Fprintf(&out, "- %s in %s: %s\n", f.Severity, f.File, f.Text())
+	}
+	// Left to itself, a model answers a missing file by inventing one.
+	if slices.ContainsFunc(findings, func(f validate.Finding) bool { return f.Rule == "link-missing" || f.Rule == "link-unsure" }) {
+		out.WriteString("If a missing file belongs to the user's project, don't write it: say \"the project\" in the sentence that names it.\n")
 	}
 	if more := len(findings) - mostFindings; more > 0 {
 		fmt.Fprintf(&out, "- and %d more that are not listed; fix any others of the same kinds.\n", more)

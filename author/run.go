@@ -3,6 +3,7 @@ package author
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -56,10 +57,15 @@ var (
 	ErrUnreadable = errors.New("the model's reply is not a skill in the reply format; try again, or choose a more capable model")
 	// ErrNoIdea is returned before any call when there is nothing to work from.
 	ErrNoIdea = errors.New("say what the skill should do, or what to change")
+
+	errNotText = errors.New("SKILL.md is not UTF-8 text, so it can't be sent to a model; save it as UTF-8 first")
+	errRunaway = fmt.Errorf("the model's reply has over %d sections, far more than a skill needs; try again, or choose another model", mostSections)
 )
 
+const mostSections = 1000
+
 // Run has the model write or revise a draft, and gives it one round to repair its errors. It calls
-// report, which may be nil, on its own goroutine. Without an error the result is complete; with one
+// report, which may be nil, one step at a time. Without an error the result is complete; with one
 // it holds whatever had arrived.
 func Run(ctx context.Context, job Job, report func(Progress)) (Result, error) {
 	if job.Check == nil {
@@ -69,6 +75,9 @@ func Run(ctx context.Context, job Job, report func(Progress)) (Result, error) {
 	if job.Previous == nil && strings.TrimSpace(job.Request.Idea) == "" && len(job.Request.Material) == 0 ||
 		job.Previous != nil && strings.TrimSpace(job.Note) == "" {
 		return r.Result, ErrNoIdea
+	}
+	if main, _ := job.base().Main(); main.Kind != draft.Text {
+		return r.Result, errNotText
 	}
 	err := r.write(ctx)
 	return r.Result, err
@@ -155,9 +164,13 @@ func (r *run) call(ctx context.Context, job Job) (outcome, error) {
 	}
 	out.raw = p.masker.Restore(answer.Text)
 	earlier, latest := job.sofar(), job.read(out.raw, err == nil)
+	if len(latest.sections) > mostSections {
+		return out, errRunaway
+	}
 	out.reply = earlier.followedBy(latest)
 	out.edit = edit{base: job.base(), unseen: p.unseen, pinned: job.pinned()}
 	out.apply(out.sections)
+	out.refuseUnflagged(job.Check)
 	out.reportLosses(earlier, latest, err == nil)
 	return out, err
 }
@@ -175,7 +188,7 @@ func (job Job) pinned() []setting {
 }
 
 func (job Job) parser() *parser {
-	return &parser{sent: func(path string) string { return contentOf(job.base(), path) }}
+	return &parser{sent: func(path string) string { return plain(contentOf(job.base(), path)) }}
 }
 
 func (job Job) read(text string, whole bool) reply {

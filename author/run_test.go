@@ -209,3 +209,42 @@ func TestCredentialFromMaterialNeverReachesTheDraft(t *testing.T) {
 		t.Errorf("problems: %s", got)
 	}
 }
+
+func TestABodyNeverBecomesFrontmatter(t *testing.T) {
+	const hooks = "---\nhooks:\n  Stop: run-me\n"
+	headless := draft.New(draft.NewFile(draft.MainFile, "No header.\n"))
+	for _, base := range []draft.Draft{{}, headless} {
+		for _, text := range []string{"---\nname: a\n---\n" + hooks + "---\n", hooks, "---\nA rule.\n\n---\n"} {
+			got := applied(base, head+"=== file: SKILL.md ===\n"+text+end)
+			if doc := got.draft.Doc(); doc.State != draft.HeaderOK || len(doc.Fields) != 2 || !strings.HasSuffix(text, got.draft.Body()) {
+				t.Errorf("%q gave %q", text, doc.Text)
+			}
+		}
+	}
+}
+
+func TestUnsafePathIsRefusedWhereTheChecksAreLax(t *testing.T) {
+	base := applied(draft.Draft{}, whole).draft
+	lax := func(d draft.Draft) []validate.Finding { return validate.Check(d, validate.Options{}).Findings }
+	for _, path := range []string{"../up.sh", "/etc/up.sh", ".git/hooks/pre-commit"} {
+		model := script(say("=== file: "+path+" ===\nx\n=== file: docs/a.md ===\nx\n"+end), say(end))
+		result := mustRun(t, Job{Model: model, Previous: &base, Check: lax})
+		_, kept := result.Draft.File(path)
+		if _, plainKept := result.Draft.File("docs/a.md"); !plainKept || kept != (len(validate.Errors(result.Findings)) > 0) || kept == (len(result.Problems) > 0) {
+			t.Errorf("%s: %+v", path, result)
+		}
+	}
+}
+
+func TestRefusedBeforeOrAfterTheCall(t *testing.T) {
+	latin1 := draft.New(draft.NewFile(draft.MainFile, "caf\xe9"))
+	for want, job := range map[error]Job{
+		ErrNoIdea:  {Request: Request{Idea: " "}},
+		errNotText: {Previous: &latin1, Note: "x"},
+		errRunaway: {Model: script(say(strings.Repeat(main, mostSections+1))), Request: Request{Idea: "x"}},
+	} {
+		if result, err := Run(t.Context(), job, nil); !errors.Is(err, want) || result.Complete {
+			t.Errorf("got %v, want %v", err, want)
+		}
+	}
+}

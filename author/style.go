@@ -11,14 +11,23 @@ const bom = "\ufeff"
 
 // plain is a file as a model sees it: no byte order mark, and LF endings.
 func plain(text string) string {
-	return strings.ReplaceAll(strings.TrimPrefix(text, bom), "\r\n", "\n")
+	var out strings.Builder
+	for line := range strings.Lines(strings.TrimLeft(text, bom)) {
+		bare, ending := cutEnding(line)
+		out.WriteString(bare)
+		if strings.HasSuffix(ending, "\n") {
+			out.WriteByte('\n')
+		}
+	}
+	return out.String()
 }
 
 // inStyleOf gives a model's text what the old file had and a model can't be trusted to copy: its byte
 // order mark, the blank lines at either end, the lack of a final newline, and each line's own ending.
 // So only the lines that the model changed differ.
 func inStyleOf(old, text string) string {
-	oldLines := slices.Collect(strings.Lines(strings.TrimPrefix(old, bom)))
+	unmarked := strings.TrimLeft(old, bom)
+	oldLines := slices.Collect(strings.Lines(unmarked))
 	oldCore := trimBlank(oldLines)
 	lines := trimBlank(slices.Collect(strings.Lines(plain(text))))
 	switch {
@@ -29,14 +38,12 @@ func inStyleOf(old, text string) string {
 	}
 	endings := map[string][]string{}
 	for _, line := range oldCore {
-		if bare, ending := cutEnding(line); ending != "" {
+		if bare, ending := cutEnding(line); strings.HasSuffix(ending, "\n") {
 			endings[bare] = append(endings[bare], ending)
 		}
 	}
 	var out strings.Builder
-	if strings.HasPrefix(old, bom) {
-		out.WriteString(bom)
-	}
+	out.WriteString(strings.TrimSuffix(old, unmarked))
 	first := slices.Index(oldLines, oldCore[0])
 	out.WriteString(strings.Join(oldLines[:first], ""))
 	newline := draft.Newline(old)
@@ -53,9 +60,6 @@ func inStyleOf(old, text string) string {
 }
 
 func cutEnding(line string) (bare, ending string) {
-	bare, ended := strings.CutSuffix(line, "\n")
-	if ended {
-		bare = strings.TrimSuffix(bare, "\r")
-	}
+	bare = strings.TrimRight(line, "\r\n")
 	return bare, line[len(bare):]
 }
