@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -142,6 +143,28 @@ func shellWords(args string) []string {
 		words = append(words, current.String())
 	}
 	return words
+}
+
+// JoinArguments writes separate arguments as a user would type them after the
+// skill's name, quoting only where that is needed to keep them apart.
+func JoinArguments(args []string) string {
+	join := func(needsQuotes string) string {
+		typed := slices.Clone(args)
+		for i, arg := range args {
+			switch {
+			case arg != "" && arg == strings.TrimSpace(arg) && !strings.ContainsAny(arg, needsQuotes):
+			case !strings.Contains(arg, `"`) && !strings.HasSuffix(arg, `\`):
+				typed[i] = `"` + arg + `"`
+			default:
+				typed[i] = "'" + strings.ReplaceAll(arg, "'", `'"'"'`) + "'"
+			}
+		}
+		return strings.Join(typed, " ")
+	}
+	if typed := join(" \t\r\n"); slices.Equal(shellWords(typed), args) {
+		return typed
+	}
+	return join(" \t\r\n\"'\\")
 }
 
 func closingQuote(s string, quote byte) int {

@@ -38,6 +38,8 @@ type Profile struct {
 	Invoke    string // what the user types before a skill's name to call it; "" when there is no such way
 	Program   string // its command
 	Layout    Layout
+	// Substitutes is set when arguments fill placeholders in the body, and commands in it run.
+	Substitutes bool
 
 	places  []place // the strongest first
 	marks   []place // present where the agent is in use

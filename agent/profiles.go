@@ -46,7 +46,7 @@ func claude() Profile {
 			budget: 30_000, builtIn: 6_320, overhead: 5, fit: dropWhatDoesNotFit,
 			note: "The budget is that of the default model, and is smaller on one with less context. In use, the least used skills lose their descriptions first.",
 		},
-		deliver: deliverClaude,
+		deliver: deliverClaude, Substitutes: true,
 	}
 }
 
@@ -115,7 +115,7 @@ func openCode() Profile {
 			name:        nameRule{required: true, mayBeEmpty: true},
 			description: descriptionRule{mayBeEmpty: true},
 		},
-		deliver: deliverOpenCode,
+		deliver: deliverOpenCode, Substitutes: true,
 	}
 }
 

@@ -149,7 +149,7 @@ func TestScanKeepsBrokenAndDisabledSkills(t *testing.T) {
 	m.link(".agents/skills/b", ".agents/skills/a")
 	m.skill("~/.agents/disabled-skills/off")
 
-	for dir, want := range map[string]string{"plain": "--- line", "lower": "named skill.md", "gone": "not there", "hollow": "cannot be read", "a": "not there"} {
+	for dir, want := range map[string]string{"plain": "--- line", "lower": "named skill.md", "gone": "not there", "hollow": "cannot be read", "a": "back to itself"} {
 		if s := m.find(".agents/skills/" + dir); !strings.Contains(s.Problem, want) || s.Name != dir {
 			t.Errorf("%s: named %q with problem %q, want %q", dir, s.Name, s.Problem, want)
 		}

@@ -1,6 +1,7 @@
 package fsio
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 )
 
 // maxScanned ends a search that a link has led into a very large tree. The deepest folders are the ones missed.
@@ -82,11 +84,14 @@ func (n *scanNode) list() {
 	entries, err := os.ReadDir(n.real)
 	if err != nil {
 		n.problem = "its folder cannot be read: " + explain(err, n.real)
-		if !isDir(n.real) {
+		if isLink(n.real) {
+			n.problem = "it is a link that leads back to itself"
+		} else if !exists(n.real) {
 			n.problem = "it is a link to " + n.real + ", which is not there"
 		}
 	}
 	n.main = mainEntry(entries)
+	realDirs := map[string]string{}
 	for _, e := range entries {
 		name := e.Name()
 		switch path := childPath(n.real, name); {
@@ -96,15 +101,32 @@ func (n *scanNode) list() {
 		case e.IsDir():
 			n.children = append(n.children, scanEdge{name: name, real: path})
 		case e.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 && (n.main == nil || name != n.main.Name()):
-			if info, err := os.Stat(path); err == nil && !info.IsDir() {
-				continue
-			}
 			// A link to a folder above would widen the search instead of deepening it.
-			if target := realPath(path); !within(target, n.real) {
+			if target, ok := linkedFolder(path, realDirs); ok && !within(target, n.real) {
 				n.children = append(n.children, scanEdge{name: name, link: true, real: target})
 			}
 		}
 	}
+}
+
+// linkedFolder resolves a link unless it leads to a file. Thousands of links
+// may point into one folder, so realDirs keeps those that are already resolved.
+func linkedFolder(link string, realDirs map[string]string) (real string, ok bool) {
+	if target, err := os.Readlink(link); err == nil && target == filepath.Clean(target) {
+		target = followLink(filepath.Dir(link), target)
+		if info, err := os.Lstat(target); err == nil && info.IsDir() && target != filepath.Dir(target) {
+			dir := filepath.Dir(target)
+			if realDirs[dir] == "" {
+				realDirs[dir] = realPath(dir)
+			}
+			return childPath(realDirs[dir], filepath.Base(target)), true
+		}
+	}
+	info, err := os.Stat(link)
+	if errors.Is(err, syscall.ELOOP) {
+		return link, true
+	}
+	return realPath(link), err != nil || info.IsDir()
 }
 
 // childPath is filepath.Join for a clean folder and one name, without the cleaning.
