@@ -4,11 +4,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"golang.org/x/term"
 
+	"skills-tui/fsio"
 	"skills-tui/termtext"
+	"skills-tui/workflow"
 )
 
 // app is what every command shares: the streams and the global flags.
@@ -17,9 +20,19 @@ type app struct {
 	stdout, stderr io.Writer
 	getenv         func(string) string
 
-	readOnly bool
-	json     bool // the command prints JSON, so its failure does too
-	started  bool
+	overrides fsio.Overrides
+	readOnly  bool
+	json      bool // the command prints JSON, so its failure does too
+	started   bool
+}
+
+// env reads the settings, for the commands that need them.
+func (a *app) env() (*workflow.Env, error) {
+	cwd, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	return workflow.Open(cwd, a.getenv, a.overrides, a.readOnly)
 }
 
 // printf writes data to stdout, with controls from files and models shown as text.

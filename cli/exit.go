@@ -6,6 +6,10 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+
+	"skills-tui/fsio"
+	"skills-tui/provider"
+	"skills-tui/workflow"
 )
 
 const (
@@ -43,10 +47,30 @@ func classify(err error) *failure {
 	if f, ok := errors.AsType[*failure](err); ok {
 		return f
 	}
-	if errors.Is(err, context.Canceled) {
+	switch {
+	case errors.Is(err, context.Canceled):
 		return &failure{exitCancelled, "cancelled", errors.New("cancelled")}
+	case errors.Is(err, fsio.ErrNoModel), is[*provider.Error](err):
+		return &failure{exitFailed, "provider_unavailable", err}
+	case errors.Is(err, workflow.ErrReadOnly):
+		return &failure{exitRefused, "not_manageable", err}
+	case is[*workflow.NotFoundError](err):
+		return &failure{exitUsage, "not_found", err}
+	case is[*fsio.SettingsError](err):
+		return &failure{exitUsage, "invalid_settings", err}
+	case is[*fsio.ExistsError](err):
+		return &failure{exitRefused, "skill_exists", err}
+	case is[*fsio.ChangedError](err):
+		return &failure{exitRefused, "changed_on_disk", err}
+	case errors.Is(err, fsio.ErrRefused):
+		return &failure{exitRefused, "refused", err}
 	}
 	return &failure{exitFailed, "io_error", err}
+}
+
+func is[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
 }
 
 func (a *app) exit(cmd *cobra.Command, err error) int {
@@ -65,7 +89,7 @@ func (a *app) exit(cmd *cobra.Command, err error) int {
 		return f.exit
 	}
 	a.notef("skills-tui: %v", f)
-	if f.exit == exitUsage {
+	if f.code == "usage" {
 		a.notef("Run '%s --help' for usage.", cmd.CommandPath())
 	}
 	return f.exit

@@ -32,7 +32,11 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	root.PersistentFlags().BoolVar(&a.readOnly, "read-only", false, "allow no model call and no write")
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.overrides.Provider, "provider", "", "the model's provider, such as openai, anthropic or ollama")
+	flags.StringVar(&a.overrides.BaseURL, "base-url", "", "the address of an OpenAI-compatible server")
+	flags.StringVar(&a.overrides.Model, "model", "", "the model, or the name of one in the settings")
+	flags.BoolVar(&a.readOnly, "read-only", false, "allow no model call and no write")
 	root.AddCommand(slices.Concat(a.checkingCommands(), a.viewingCommands(), a.keepingCommands(), a.modelCommands())...)
 	return root
 }
