@@ -175,6 +175,19 @@ func mergeText(base, mine, theirs string) (text string, clean bool) {
 	return splice(base, edits), clean
 }
 
+// Follow returns where an offset in old lies once the text has become now, so a cursor can stay put.
+func Follow(old, now string, offset int) int {
+	moved := offset
+	for _, e := range udiff.Lines(old, now) {
+		if e.End <= offset {
+			moved += len(e.New) - (e.End - e.Start)
+		} else if e.Start < offset {
+			moved -= max(offset-e.Start-len(e.New), 0)
+		}
+	}
+	return moved
+}
+
 // Unified writes diffs in the format of diff -u.
 func Unified(diffs []FileDiff) string {
 	var out strings.Builder

@@ -22,6 +22,7 @@ type Env struct {
 	Places    fsio.Places
 	Store     *fsio.Store
 	Settings  fsio.Settings
+	Checks    fsio.Checks // the user's, with the project's over them
 	Overrides fsio.Overrides
 	ReadOnly  bool
 }
@@ -33,7 +34,11 @@ func Open(cwd string, getenv func(string) string, overrides fsio.Overrides, read
 		return nil, err
 	}
 	env := &Env{Places: places, Store: fsio.NewStore(places), Overrides: overrides, ReadOnly: readOnly}
-	env.Settings, err = fsio.LoadSettings(places)
+	if env.Settings, err = fsio.LoadSettings(places); err != nil {
+		return nil, err
+	}
+	project, err := fsio.LoadProjectSettings(places)
+	env.Checks = env.Settings.With(project)
 	return env, err
 }
 

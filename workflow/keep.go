@@ -1,0 +1,177 @@
+package workflow
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"skills-tui/draft"
+	"skills-tui/fsio"
+)
+
+const storedVersion = 1
+
+// stored is the JSON kept with a work's drafts, which are in the order of drafts().
+type stored struct {
+	Version int `json:"version"`
+	state
+	History history   `json:"history"`
+	SavedAt time.Time `json:"saved_at,omitzero"`
+}
+
+// keeping orders the writes of one work, which may come from several goroutines.
+type keeping struct {
+	sync.Mutex
+	written int    // the latest change that is on disk
+	release func() // set while this program holds the stored work
+}
+
+// drafts points to every draft of the work, in the order in which they are stored.
+func (w *Work) drafts() []*draft.Draft {
+	all := []*draft.Draft{&w.base}
+	for _, versions := range [][]Version{w.history.Versions, w.history.Shelved} {
+		for i := range versions {
+			all = append(all, &versions[i].Draft)
+		}
+	}
+	if u := w.Unfinished; u != nil {
+		all = append(all, &u.previous, &u.arrived)
+	}
+	return all
+}
+
+// Snapshot is a work at one moment, ready to be stored from any goroutine.
+type Snapshot struct {
+	env     Env
+	id      string
+	keeping *keeping
+	change  int
+	unsaved bool
+	work    fsio.Work
+	meta    stored
+}
+
+// Keep takes a snapshot. It is cheap, since drafts share their bytes.
+func (w *Work) Keep() Snapshot {
+	s := Snapshot{env: *w.env, id: w.id, keeping: w.store, change: w.changes, unsaved: w.Unsaved(),
+		work: fsio.Work{Title: w.Title(), Dir: w.Dir, Updated: time.Now()},
+		meta: stored{storedVersion, w.state, w.history, w.savedAt}}
+	s.meta.History.Versions = slices.Clone(w.history.Versions) // typing changes the last one in place
+	for _, d := range w.drafts() {
+		s.work.Drafts = append(s.work.Drafts, *d)
+	}
+	return s
+}
+
+// Write stores the snapshot unless a later one has been. Work with nothing unsaved is removed instead.
+func (s Snapshot) Write() (err error) {
+	k := s.keeping
+	k.Lock()
+	defer k.Unlock()
+	if s.env.ReadOnly || s.change <= k.written || !s.unsaved && k.release == nil {
+		return nil
+	}
+	if k.release == nil {
+		if k.release, err = s.env.Store.LockWork(s.id); err != nil {
+			return err
+		}
+	}
+	if !s.unsaved {
+		err = s.env.Store.DeleteWork(s.id)
+		k.letGo()
+	} else if s.work.Meta, err = json.Marshal(s.meta); err == nil {
+		err = s.env.Store.PutWork(s.id, s.work)
+	}
+	if err == nil {
+		k.written = s.change
+	}
+	return err
+}
+
+func (k *keeping) letGo() {
+	if k.release != nil {
+		k.release()
+		k.release = nil
+	}
+}
+
+// Close ends the running job, keeps what had arrived, and stores the work for
+// any program to resume. After an error the work is still held and usable.
+func (w *Work) Close() error {
+	if job := w.job; job != nil {
+		job.cancel()
+		select {
+		case <-job.started:
+			<-job.done
+			_, _ = w.Finish(job) // its error is the cancelling
+		default:
+			w.job = nil
+		}
+	}
+	if err := w.Keep().Write(); err != nil {
+		return err
+	}
+	w.store.Lock()
+	defer w.store.Unlock()
+	w.store.letGo()
+	return nil
+}
+
+// Resumable lists the stored work that no running program holds, newest first.
+func (e Env) Resumable() ([]fsio.WorkInfo, error) {
+	works, err := e.Store.Works()
+	return slices.DeleteFunc(works, func(info fsio.WorkInfo) bool { return info.Busy }), err
+}
+
+// Resume opens stored work, and holds it until Close.
+func (e *Env) Resume(id string) (w *Work, err error) {
+	w = &Work{env: e, id: id, store: &keeping{}}
+	if !e.ReadOnly {
+		if w.store.release, err = e.Store.LockWork(id); err != nil {
+			return nil, err
+		}
+	}
+	if err := w.load(); err != nil {
+		w.store.letGo()
+		return nil, err
+	}
+	return w, nil
+}
+
+func (w *Work) load() error {
+	kept, err := w.env.Store.GetWork(w.id)
+	if err != nil {
+		return err
+	}
+	var meta stored
+	err = json.Unmarshal(kept.Meta, &meta)
+	if meta.Version > storedVersion {
+		return errors.New("this draft was stored by a later release of skills-tui; open it with that one")
+	}
+	w.state, w.Dir, w.savedAt = meta.state, kept.Dir, meta.SavedAt
+	w.history = meta.History
+	slots := w.drafts()
+	if err != nil || len(slots) != len(kept.Drafts) || w.history.At < 0 || w.history.At >= max(len(w.history.Versions), 1) {
+		return fmt.Errorf("the stored draft %s is damaged; its files are under %s", w.id, w.env.Places.StateDir)
+	}
+	for i, slot := range slots {
+		*slot = kept.Drafts[i]
+	}
+	return nil
+}
+
+// Discard removes stored work that no running program holds.
+func (e Env) Discard(id string) error {
+	if err := e.Writable(); err != nil {
+		return err
+	}
+	release, err := e.Store.LockWork(id)
+	if err != nil {
+		return err
+	}
+	defer release()
+	return e.Store.DeleteWork(id)
+}

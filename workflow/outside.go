@@ -1,0 +1,75 @@
+package workflow
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+
+	"skills-tui/draft"
+	"skills-tui/termtext"
+)
+
+// OutsideEdit is a text that has been handed to the user's own editor. It is
+// stored with the work, so what they wrote there survives a dropped connection.
+type OutsideEdit struct {
+	Path string `json:"path"` // in the draft; "" for the idea
+	Copy string `json:"copy"` // on disk
+}
+
+// HandOut copies a file of the draft, or the idea, to where an editor can open it.
+func (w *Work) HandOut(file string) (copyPath string, err error) {
+	if err := w.env.Writable(); err != nil {
+		return "", err
+	}
+	name, text := "idea.md", w.Request.Idea
+	if f, ok := w.Draft().File(file); ok {
+		name, text = path.Base(file), f.Data
+	}
+	if !filepath.IsLocal(name) || filepath.Base(name) != name { // a bad path from a model
+		name = "file.txt"
+	}
+	dir := filepath.Join(w.env.Places.StateDir, "editing", w.id)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	copyPath = filepath.Join(dir, name)
+	if err := os.WriteFile(copyPath, []byte(text), 0o600); err != nil {
+		return "", err
+	}
+	w.Outside = &OutsideEdit{file, copyPath}
+	w.Touch()
+	return copyPath, w.Keep().Write()
+}
+
+// TakeBack brings in what the editor wrote, as one undo step.
+func (w *Work) TakeBack() error {
+	edit := w.Outside
+	if edit == nil {
+		return nil
+	}
+	w.Outside = nil
+	w.Touch()
+	if info, err := os.Stat(edit.Copy); err == nil && info.Size() > draft.MaxText {
+		return fmt.Errorf("the edited text is over the limit of %s; it is still in %s", termtext.Bytes(draft.MaxText), edit.Copy)
+	}
+	text, err := os.ReadFile(edit.Copy)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return err
+	case edit.Path == "":
+		w.Request.Idea = string(text)
+	default:
+		w.Edit("edited "+edit.Path+" outside", w.Draft().With(edit.Path, string(text)))
+	}
+	if err := w.Keep().Write(); err != nil {
+		return err // the copy stays until its text is stored
+	}
+	_ = os.Remove(edit.Copy)
+	_ = os.Remove(filepath.Dir(edit.Copy)) // unless the editor left a swap file there
+	return nil
+}

@@ -1,0 +1,157 @@
+package workflow
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"skills-tui/agent"
+	"skills-tui/draft"
+	"skills-tui/fsio"
+	"skills-tui/termtext"
+	"skills-tui/validate"
+)
+
+// ErrUntrusted refuses a new skill in a project that the user has not trusted.
+var ErrUntrusted = errors.New("this project is not trusted; run 'skills-tui trust' in it, or save with scope global")
+
+// InvalidError refuses a draft that has errors.
+type InvalidError struct{ Findings []validate.Finding }
+
+func (e *InvalidError) Error() string {
+	text := "the draft has " + termtext.Count(len(e.Findings), "error")
+	for _, f := range e.Findings {
+		place := f.File
+		if f.Line > 0 {
+			place = fmt.Sprintf("%s:%d", f.File, f.Line)
+		}
+		text += fmt.Sprintf("\n  %s: %s [%s]", place, f.Text(), f.Rule)
+	}
+	return text
+}
+
+// ReplaceError says that a skill is in the way. Setting the Save's Replacing to it goes ahead.
+type ReplaceError struct{ Existing fsio.Skill }
+
+func (e *ReplaceError) Error() string { return e.Existing.Dir + " already exists" }
+
+// Save is one attempt to write a snapshot of the draft. Run it anywhere, then hand the result to Saved.
+type Save struct {
+	Replacing *draft.Draft // the existing skill, once the user has agreed to lose it
+
+	env        Env
+	draft      draft.Draft
+	check      Checker
+	target     fsio.Target
+	unapproved []agent.Power
+}
+
+// Saved is a skill on disk, with how each agent comes by it.
+type Saved struct {
+	fsio.Saved
+	Name    string
+	Scope   fsio.Scope
+	Pickups []fsio.Pickup
+	Warning error // something that failed after the skill was safely written
+}
+
+// Target is the folder that a save would write.
+func (w *Work) Target() string {
+	if w.Dir != "" {
+		return filepath.Join(filepath.Dir(w.Dir), Checker{dir: w.Dir, base: w.base}.folder(w.Draft()))
+	}
+	return filepath.Join(w.env.Places.SkillsRoot(w.Scope), w.Draft().Name())
+}
+
+// PrepareSave takes the snapshot.
+func (w *Work) PrepareSave() Save {
+	w.EndBurst()
+	return Save{env: *w.env, draft: w.Draft(), check: w.Checker(Installed{}), unapproved: w.Unapproved(),
+		target: fsio.Target{Scope: w.Scope, Name: w.Draft().Name(), LinkClaude: w.LinkClaude}}
+}
+
+// Plan says where a new skill and its link would go. It writes nothing.
+func (s Save) Plan() (fsio.Plan, error) { return s.env.Store.Inspect(s.target) }
+
+// MaySave says whether a new skill can go in a scope at all, so that no model is paid for one that can't.
+func (e Env) MaySave(scope fsio.Scope) error {
+	if err := e.Writable(); err != nil || e.Places.SkillsRoot(scope) == e.Places.SkillsRoot(fsio.Global) {
+		return err
+	}
+	trusted, err := e.Store.Trusted()
+	if err == nil && !trusted {
+		return ErrUntrusted
+	}
+	return err
+}
+
+// Run checks the draft again and writes it. Each refusal has a type of its own, and changes nothing.
+func (s Save) Run() (Saved, error) {
+	if err := s.env.Writable(); err != nil {
+		return Saved{}, err
+	}
+	if blocking := s.check.Check(s.draft).Blocking; len(blocking) > 0 {
+		return Saved{}, &InvalidError{blocking}
+	}
+	if len(s.unapproved) > 0 {
+		return Saved{}, &ApprovalError{s.unapproved}
+	}
+	saved := Saved{Name: s.draft.Name(), Scope: s.target.Scope}
+	var err error
+	if s.check.dir == "" {
+		saved.Saved, err = s.create()
+	} else if saved.Saved, err = s.env.Store.Update(s.check.dir, s.check.base, s.draft); err == nil {
+		saved.Warning = s.renameFolder(&saved.Saved)
+	}
+	if err != nil {
+		return Saved{}, err
+	}
+	saved.Pickups = fsio.Pickups(s.env.Places, saved.Dir)
+	return saved, nil
+}
+
+func (s Save) create() (fsio.Saved, error) {
+	if err := s.env.MaySave(s.target.Scope); err != nil {
+		return fsio.Saved{}, err
+	}
+	if s.Replacing == nil {
+		plan, err := s.Plan()
+		if err != nil {
+			return fsio.Saved{}, err
+		}
+		if plan.Existing != nil {
+			return fsio.Saved{}, &ReplaceError{*plan.Existing}
+		}
+	}
+	return s.env.Store.Create(s.target, s.draft, s.Replacing)
+}
+
+func (s Save) renameFolder(saved *fsio.Saved) error {
+	folder := s.check.folder(s.draft)
+	if folder == filepath.Base(s.check.dir) {
+		return nil
+	}
+	renamed, err := s.env.Store.Rename(s.check.dir, folder)
+	if err != nil {
+		return fmt.Errorf("the files were saved, but the folder keeps its old name: %w", err)
+	}
+	saved.Dir, saved.RealDir = renamed.Dir, renamed.RealDir
+	return nil
+}
+
+// Saved takes in a save's result. From here on the work is an edit of that skill.
+func (w *Work) Saved(s Save, saved Saved) {
+	if current := &w.history.Versions[w.history.At]; current.Draft.Equal(s.draft) {
+		current.Draft = saved.Draft // the same, but for modes that the disk decided
+	}
+	w.Dir, w.base, w.savedAt = saved.RealDir, saved.Draft, time.Now()
+	w.Unfinished, w.Problems, w.Note = nil, nil, ""
+	w.Touch()
+}
+
+// Detach turns an edit into a new skill, for when its folder is gone or can't be written.
+func (w *Work) Detach() {
+	w.Dir, w.base = "", draft.Draft{}
+	w.Touch()
+}
