@@ -36,11 +36,7 @@ type Report struct {
 // Check runs every rule on a draft.
 func Check(d draft.Draft, opts Options) Report {
 	p := newPass(d, opts)
-	verdicts := map[agent.ID]agent.Verdict{}
-	for _, profile := range agent.All() {
-		verdicts[profile.ID] = profile.Read(d, p.folder())
-	}
-	return Report{Findings: p.run(), Agents: verdicts}
+	return Report{Findings: p.run(), Agents: p.verdicts()}
 }
 
 // maxPerRule keeps one fault that is repeated without end from drowning the rest.
@@ -57,6 +53,7 @@ type pass struct {
 	body     func() *markdown
 	tree     func() *tree
 	pointers func() []pointer
+	verdicts func() map[agent.ID]agent.Verdict
 
 	rule     *Rule // the one running
 	left     int   // how many more findings it may add
@@ -69,6 +66,13 @@ func newPass(d draft.Draft, opts Options) *pass {
 	p.body = sync.OnceValue(func() *markdown { return parseMarkdown(p.main.Path, p.doc.Text, p.doc.Body.Start) })
 	p.tree = sync.OnceValue(func() *tree { return newTree(d) })
 	p.pointers = sync.OnceValue(p.findPointers)
+	p.verdicts = sync.OnceValue(func() map[agent.ID]agent.Verdict {
+		verdicts := map[agent.ID]agent.Verdict{}
+		for _, profile := range agent.All() {
+			verdicts[profile.ID] = profile.Read(d, p.Folder)
+		}
+		return verdicts
+	})
 	return p
 }
 
@@ -76,7 +80,8 @@ func (p *pass) run() []Finding {
 	all, readable := rules(), p.readable()
 	for i := range all {
 		p.rule, p.left = &all[i], maxPerRule
-		if p.level() != Off && (readable || p.rule.needs == theFile) && (!p.OnlyFrontmatter || p.rule.Frontmatter()) {
+		// The last rule also names the agents on the other rules' findings, so it runs even when it is off.
+		if (p.level() != Off || i == len(all)-1) && (readable || p.rule.needs == theFile) && (!p.OnlyFrontmatter || p.rule.Frontmatter()) {
 			p.rule.check(p)
 		}
 	}

@@ -3,8 +3,10 @@
 package validate
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"skills-tui/draft"
 )
@@ -32,20 +34,28 @@ type Finding struct {
 }
 
 // Text returns the message and the advice as running text.
-func (f Finding) Text() string { return f.Message + ". " + f.Advice }
+func (f Finding) Text() string {
+	if strings.HasSuffix(f.Message, "?") {
+		return f.Message + " " + f.Advice
+	}
+	return f.Message + ". " + f.Advice
+}
 
 // MarshalJSON writes the form that scripts depend on.
 func (f Finding) MarshalJSON() ([]byte, error) {
-	return json.Marshal(struct {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(struct {
 		Rule     string   `json:"rule"`
 		Severity Severity `json:"severity"`
 		File     string   `json:"file"`
 		Line     int      `json:"line,omitempty"`
 		Col      int      `json:"column,omitempty"`
 		Message  string   `json:"message"`
-		Advice   string   `json:"advice"`
 		Fixable  bool     `json:"fixable"`
-	}{f.Rule, f.Severity, f.File, f.Line, f.Col, f.Message, f.Advice, f.Fix != nil})
+	}{f.Rule, f.Severity, f.File, f.Line, f.Col, f.Text(), f.Fix != nil})
+	return out.Bytes(), err
 }
 
 // Errors returns the findings that block saving.

@@ -51,11 +51,23 @@ func (p *pass) certainty(ptr pointer) certainty {
 	case says(lastWords(around.before, 6), outputWords), says(around.before+around.after, optionalWords), isOutputArgument(around.before):
 		return unrelated
 	case ptr.rooted && !illustrates:
-		return certain
+		return rootedCertainty(name)
 	case illustrates, path.Ext(name) == "", oneOf(lastWords(around.before, 1), "a|an|un|una"):
 		return unrelated
 	}
 	return p.mentionCertainty(ptr, b, around)
+}
+
+// rootedCertainty allows for the settings, caches and packages that a skill puts in its own folder as it runs.
+func rootedCertainty(name string) certainty {
+	first, _, _ := strings.Cut(name, "/")
+	switch extension := path.Ext(name); {
+	case isHousekeeping(name), says(name, "venv|dist|build|cache|tmp"), extension == "":
+		return unrelated
+	case oneOf(first, bundleFolders), oneOf(extension, ".md|"+scriptExtensions):
+		return certain
+	}
+	return unrelated
 }
 
 func (p *pass) linkCertainty(ptr pointer, illustrates bool) certainty {

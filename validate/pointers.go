@@ -148,8 +148,14 @@ func (p *pass) mentionAt(md *markdown, from, slash int) (pointer, bool) {
 	first, before := text[start:slash], text[:start]
 	if name := skillFolderName(strings.TrimSuffix(text[:slash], `"`)); name != "" {
 		ptr.rooted, ptr.start, start = true, strings.LastIndex(text[:slash], name), slash+1
+	} else if first == p.folder() && first != "" && strings.HasSuffix(before, "skills/") {
+		// The place where the skill is installed.
+		near := before[max(0, start-200):]
+		ptr.rooted, ptr.start, start = true, start-len(near)+strings.LastIndexAny(near, " \t\n`\"'(=")+1, slash+1
+	} else if first == "." && (before == "" || strings.IndexByte(" \n`\"(", before[len(before)-1]) >= 0) && p.isTopFile(text[slash+1:max(slash+1, pathEnd(text, slash))]) {
+		ptr.start, start = start, slash+1
 	} else {
-		if first == "" || first == "." || !oneOf(lowerASCII(first), bundleFolders) && !p.tree().folders[first] {
+		if first == "" || first == "." || first != ".." && !oneOf(lowerASCII(first), bundleFolders) && !p.tree().folders[first] {
 			return ptr, false
 		}
 		if strings.HasSuffix(before, "./") || strings.HasSuffix(before, `.\`) {
@@ -175,6 +181,11 @@ func (p *pass) mentionAt(md *markdown, from, slash int) (pointer, bool) {
 		ptr.span.End, ptr.path = code.End, path.Clean(text[start:code.End])
 	}
 	return ptr, true
+}
+
+func (p *pass) isTopFile(name string) bool {
+	_, ok := p.draft.File(name)
+	return ok && !strings.Contains(name, "/")
 }
 
 func skillFolderName(before string) string {

@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -28,7 +29,7 @@ type Rule struct {
 type input uint8
 
 const (
-	everything input = iota
+	everything input = iota + 1
 	theHeader
 	theFile // runs even when SKILL.md can't be read as text
 )
@@ -40,15 +41,19 @@ var rules = sync.OnceValue(func() []Rule {
 	group := func(name string, needs input, lists ...[]Rule) []Rule {
 		all := slices.Concat(lists...)
 		for i := range all {
-			all[i].Group, all[i].needs = name, max(needs, all[i].needs)
+			all[i].Group, all[i].needs = name, cmp.Or(all[i].needs, needs)
 		}
 		return all
 	}
 	return slices.Concat(
 		group("Loading", theHeader, fileRules(), frontmatterRules()),
 		group("Name and description", theHeader, nameRules(), descriptionRules()),
+		group("Fields", theHeader, fieldRules()),
 		group("References", everything, referenceRules()),
+		group("Body and scripts", everything, bodyRules(), scriptRules()),
 		group("Files", everything, layoutRules()),
+		group("Safety", everything, safetyRules()),
+		group("Agents", theFile, []Rule{agentRule()}),
 	)
 })
 

@@ -156,10 +156,15 @@ func checkDescriptionPerson(p *pass) {
 	}
 }
 
+const (
+	trueWords  = "true|yes|on|1"
+	falseWords = "false|no|off|0"
+)
+
 // flag reports whether a field is set to that boolean, in any of the spellings that Claude Code accepts.
 func (p *pass) flag(key string, want bool) bool {
 	if want {
-		return oneOf(lowerASCII(p.doc.Scalar(key)), "true|yes|on|1")
+		return oneOf(lowerASCII(p.doc.Scalar(key)), trueWords)
 	}
-	return oneOf(lowerASCII(p.doc.Scalar(key)), "false|no|off|0")
+	return oneOf(lowerASCII(p.doc.Scalar(key)), falseWords)
 }

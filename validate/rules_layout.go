@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"skills-tui/agent"
 	"skills-tui/draft"
 	"skills-tui/termtext"
 )
@@ -20,7 +21,6 @@ const (
 	maxNewFiles   = 20
 )
 
-const sidecarFile = "agents/openai.yaml"
 
 func layoutRules() []Rule {
 	isNew := Options{New: true}
@@ -39,7 +39,7 @@ func layoutRules() []Rule {
 		advice:  "Write the steps that the agent should follow.",
 		Bad:     whole(exampleHeader), Good: body("1. Group the changes by kind."),
 	}, {
-		ID: "skill-size", Severity: Warning, InNewDraft: Error, check: checkSkillSize,
+		ID: "skill-size", Severity: Warning, InNewDraft: Error, needs: theHeader, check: checkSkillSize,
 		Summary: "SKILL.md is over 64 KB",
 		Why:     "Alisio skips a larger file, and every other agent puts all of it in the context.",
 		advice:  "Move detail to files in references/, and say when to read each.",
@@ -49,7 +49,7 @@ func layoutRules() []Rule {
 		ID: "skill-nested", Severity: Warning, InNewDraft: Error, check: checkNestedSkill,
 		Summary: "There is a second SKILL.md inside the skill",
 		Why:     "Codex and OpenCode list it as a skill of its own, and the upload to claude.ai refuses the zip.",
-		advice:  "Codex and OpenCode list it as another skill, and claude.ai refuses the upload. Rename it or move it out.",
+		advice:  "Codex and OpenCode list it as another skill. Rename it or move it out.",
 		Bad:     body("Draft the notes.").with("backup/SKILL.md", ""), Good: body("Draft the notes.").with("assets/skill-template.md", ""),
 	}, {
 		ID: "file-path", Severity: Off, InNewDraft: Error, check: checkFilePaths,
@@ -109,7 +109,7 @@ func PathProblem(name string, isNew bool) string {
 		}
 	}
 	switch {
-	case !isNew, name == sidecarFile, len(parts) == 2 && parts[0] == "evals" && path.Ext(name) == ".json":
+	case !isNew, name == agent.Sidecar, len(parts) == 2 && parts[0] == "evals" && path.Ext(name) == ".json":
 	case len(parts) == 1 || !oneOf(parts[0], bundleFolders):
 		return "the file must be in scripts/, references/ or assets/"
 	case len(parts) > 3:

@@ -187,5 +187,3 @@ func checkNameShadow(p *pass) {
 		}
 	}
 }
-
-func (p *pass) misspelt(string) bool { return false }

@@ -199,7 +199,9 @@ func looseAnchor(title string) string {
 func checkLinkOutside(p *pass) {
 	var all []pointer
 	for _, ptr := range p.pointers() {
-		if ptr.outside() && (ptr.link || ptr.rooted) && (!p.New || ptr.md.file == p.main.Path) {
+		// Outside a link, ../ is as likely to be about the user's project, unless it leads into another skill.
+		sibling := says(ptr.path, "SKILL.md|references") && ptr.md.text[ptr.span.End-1] != '/'
+		if ptr.outside() && (ptr.link || ptr.rooted || sibling) && (!p.New || ptr.md.file == p.main.Path) {
 			all = append(all, ptr)
 		}
 	}
@@ -317,8 +319,4 @@ func (p *pass) namedElsewhere(f draft.File) bool {
 		}
 	}
 	return false
-}
-
-func isScript(f draft.File) bool {
-	return f.Kind == draft.Text && (strings.HasPrefix(f.Data, "#!") || oneOf(path.Ext(f.Path), ".sh|.bash|.py|.js|.mjs|.cjs|.ts|.rb|.pl|.ps1"))
 }
