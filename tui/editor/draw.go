@@ -115,7 +115,7 @@ func (k rowKey) draw() string {
 	var out pen
 	out.Grow(k.width + 32)
 	k.drawGutter(&out)
-	l, x, room := k.layout, k.indent, k.width-k.gutter
+	l, x, room := k.layout, min(k.indent, k.width), k.width-k.gutter
 	out.write(look{}, spaces(x))
 
 	spans, _ := l.lex(k.state)

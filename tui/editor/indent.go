@@ -12,10 +12,9 @@ func (e *Editor) indent() Result {
 	unit := e.indentUnit()
 	if it, ok := e.itemAt(from.line); ok {
 		// Markdown nests an item only if it reaches the text of the one above.
-		depth := columns(e.content(from.line)[:it.marker])
-		if above, ok := e.itemAbove(from.line, depth); ok && unit != "\t" {
+		if above, ok := e.itemAbove(from.line, it.depth); ok && unit != "\t" {
 			parent, _ := parseItem(above)
-			unit = spaces(max(columns(above[:parent.body])-depth, 2))
+			unit = spaces(max(columns(above[:parent.body])-it.depth, 2))
 		}
 	} else if !e.HasSelection() {
 		return e.insert(unit, Typed)
@@ -35,9 +34,8 @@ func (e *Editor) outdent() Result {
 	from, _ := e.selected()
 	level := columns(e.indentUnit())
 	if it, ok := e.itemAt(from.line); ok {
-		depth := columns(e.content(from.line)[:it.marker])
-		if parent, ok := e.itemAbove(from.line, depth-1); ok {
-			level = depth - columns(indentOf(parent))
+		if parent, ok := e.itemAbove(from.line, it.depth-1); ok {
+			level = it.depth - columns(indentOf(parent))
 		}
 	}
 	return e.reindent(func(text string) (int, string) {
@@ -73,9 +71,13 @@ func (e *Editor) reindent(change func(text string) (drop int, add string)) Resul
 		return Result{Outcome: Moved} // still the editor's key: it must not change panes
 	}
 	top := e.top
+	old, isItem := e.itemAt(from.line)
 	e.replace(pos{line: from.line}, e.after(e.endOf(to.line)), out.String())
 	e.cursor, e.top = e.snap(cursor), top
 	if !selected {
+		if isItem {
+			e.relevel(old)
+		}
 		return Result{Outcome: Typed}
 	}
 	e.selectRange(e.snap(anchor), e.cursor)

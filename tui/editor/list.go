@@ -12,13 +12,14 @@ type item struct {
 	body   int // after the marker and its space
 	text   int // after the checkbox, if there is one
 	number int
+	depth  int // the indent in columns
 }
 
 func (it item) numbered() bool { return it.digits > it.marker }
 
 func parseItem(line string) (item, bool) {
 	it := item{marker: len(indentOf(line))}
-	it.digits = it.marker
+	it.digits, it.depth = it.marker, columns(line[:it.marker])
 	for it.digits < len(line) && it.digits-it.marker < 9 && isDigit(line[it.digits]) {
 		it.number = it.number*10 + int(line[it.digits]-'0')
 		it.digits++
@@ -42,7 +43,7 @@ func parseItem(line string) (item, bool) {
 
 // itemAt reads line i as a list item, unless it is code.
 func (e *Editor) itemAt(i int) (item, bool) {
-	if e.language != markdown || e.stateAt(i).zone != prose {
+	if zone := e.stateAt(i).zone; zone != prose && zone != opening {
 		return item{}, false
 	}
 	return parseItem(e.content(i))
@@ -53,16 +54,40 @@ func (e *Editor) itemAt(i int) (item, bool) {
 func (e *Editor) continueList(it item) Result {
 	i := e.cursor.line
 	text := e.content(i)
-	if strings.TrimSpace(text[it.text:]) == "" {
-		if parent, ok := e.itemAbove(i, columns(text[:it.marker])-1); ok {
-			return e.edit(pos{line: i}, e.endOf(i), nextMarker(parent), Typed)
+	if strings.TrimSpace(text[it.text:]) != "" {
+		e.renumber(i, it, +1)
+		return e.insert(e.endingAt(i)+nextMarker(text), Typed)
+	}
+	e.renumber(i, it, -1)
+	marker := ""
+	if above, ok := e.itemAbove(i, it.depth-1); ok {
+		parent, _ := parseItem(above)
+		e.renumber(i, parent, +1)
+		marker = nextMarker(above)
+	}
+	return e.edit(pos{line: i}, e.endOf(i), marker, Typed)
+}
+
+// relevel gives the numbered item at the cursor, which was old before its indent
+// changed, the number of its new place. Markdown starts a nested list only at 1.
+func (e *Editor) relevel(old item) {
+	i := e.cursor.line
+	it, _ := parseItem(e.content(i))
+	if !it.numbered() || it.depth == old.depth {
+		return
+	}
+	e.renumber(i, old, -1)
+	it.number = 0
+	if above, ok := e.itemAbove(i, it.depth); ok {
+		if sibling, _ := parseItem(above); sibling.depth == it.depth {
+			it.number = sibling.number
 		}
-		return e.edit(pos{line: i}, e.endOf(i), "", Typed)
 	}
-	if it.numbered() {
-		e.renumber(i, it)
+	e.renumber(i, it, +1)
+	end := e.replace(pos{i, it.marker}, pos{i, it.digits}, strconv.Itoa(it.number+1))
+	if e.cursor.col > it.marker {
+		e.cursor.col = max(e.cursor.col+end.col-it.digits, it.marker)
 	}
-	return e.insert(e.endingAt(i)+nextMarker(text), Typed)
 }
 
 // nextMarker is how the item after this one starts.
@@ -78,23 +103,22 @@ func nextMarker(line string) string {
 	return marker
 }
 
-// renumber makes room after the item on line i, as far as the numbers below it
-// count up by one.
-func (e *Editor) renumber(i int, it item) {
-	depth := columns(e.content(i)[:it.marker])
-	for i, want := i+1, it.number+1; i < len(e.lines); i++ {
-		text := e.content(i)
-		if indent := indentOf(text); indent == text || columns(indent) > depth {
-			continue
+// renumber adds change to the items below line i that carry on from it, as far as
+// they count up by one.
+func (e *Editor) renumber(i int, it item, change int) {
+	for i, want := i+1, it.number+1; it.numbered() && i < len(e.lines); i, want = i+1, want+1 {
+		for i+1 < len(e.lines) && (isEmpty(e.content(i)) || columns(indentOf(e.content(i))) > it.depth) {
+			i++
 		}
-		next, ok := parseItem(text)
-		if !ok || next.number != want || columns(text[:next.marker]) != depth {
+		next, ok := parseItem(e.content(i))
+		if !ok || next.number != want || next.depth != it.depth {
 			return
 		}
-		want++
-		e.replace(pos{i, next.marker}, pos{i, next.digits}, strconv.Itoa(want))
+		e.replace(pos{i, next.marker}, pos{i, next.digits}, strconv.Itoa(want+change))
 	}
 }
+
+func isEmpty(text string) bool { return indentOf(text) == text }
 
 // itemAbove finds the nearest item of the list above line i that is indented by
 // no more than depth.
@@ -102,7 +126,7 @@ func (e *Editor) itemAbove(i, depth int) (string, bool) {
 	for i--; i >= 0; i-- {
 		text := e.content(i)
 		it, ok := parseItem(text)
-		if ok && columns(text[:it.marker]) <= depth {
+		if ok && it.depth <= depth {
 			return text, true
 		}
 		if text != "" && !isBlank(text[0]) {

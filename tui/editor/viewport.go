@@ -85,7 +85,11 @@ func (e *Editor) followSideways() {
 
 // leftToShow finds the earliest start of a sideways view that still shows p.
 func (e *Editor) leftToShow(p pos, l *layout) int {
-	for used := 0; p.col > 0; {
+	used := 0
+	if p.col < len(l.text) {
+		used = l.glyph(p.col, 0).width - 1
+	}
+	for p.col > 0 {
 		before := e.before(p)
 		if used += l.glyph(before.col, 0).width; used >= l.width {
 			break
