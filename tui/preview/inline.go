@@ -21,19 +21,22 @@ func (r *renderer) inline(node ast.Node) string {
 		holder = ast.NewHeading(heading.Level)
 	}
 	moveChildren(node, holder)
-	return r.glamour(holder, 0)
+	return r.glamour(holder, r.unwrapped)
 }
 
-// glamour renders a node, which it takes out of its tree. A width of 0 is no limit.
-func (r *renderer) glamour(node ast.Node, width int) string {
+// painter makes a glamour renderer. A width of 0 is no limit.
+func (t theme) painter(width int) goldmark.Renderer {
+	options := glamour.Options{Styles: t.glamour, WordWrap: width, PreserveNewLines: true, InlineTableLinks: true}
+	return goldmark.NewRenderer(goldmark.WithNodeRenderers(util.Prioritized(glamour.NewRenderer(options), 0)))
+}
+
+// glamour renders a node, which it takes out of its tree.
+func (r *renderer) glamour(node ast.Node, painter goldmark.Renderer) string {
 	r.prepare(node)
 	document := ast.NewDocument()
 	document.AppendChild(document, node)
-	painter := glamour.NewRenderer(glamour.Options{
-		Styles: r.theme.glamour, WordWrap: width, PreserveNewLines: true, InlineTableLinks: true,
-	})
 	var out strings.Builder
-	if err := goldmark.NewRenderer(goldmark.WithNodeRenderers(util.Prioritized(painter, 0))).Render(&out, r.source, document); err != nil {
+	if err := painter.Render(&out, r.source, document); err != nil {
 		return termtext.Line(err.Error())
 	}
 	return strings.Trim(keepStyles(out.String()), "\n")
@@ -56,13 +59,10 @@ func (r *renderer) prepare(parent ast.Node) {
 				part := part.(*ast.Text)
 				part.Segment = r.store(html.EscapeString(termtext.Line(string(part.Value(r.source)))))
 			}
+		case *ast.Link:
+			r.link(node, "", node.Destination, node.Title, node.Reference != nil)
 		case *ast.Image:
-			link := ast.NewLink()
-			link.Destination = node.Destination
-			r.prepare(node)
-			link.AppendChild(link, r.literal("image: "))
-			moveChildren(node, link)
-			parent.ReplaceChild(parent, node, link)
+			r.link(node, "image: ", node.Destination, node.Title, node.Reference != nil)
 		case *east.TaskCheckBox:
 			parent.RemoveChild(parent, node) // drawn as the item's marker
 		default:
@@ -70,6 +70,27 @@ func (r *renderer) prepare(parent ast.Node) {
 		}
 		node = next
 	}
+}
+
+// link shows a link's whole target after its text. glamour would leave out
+// titles, anchors and what isn't a URL, and send the rest as a live hyperlink.
+func (r *renderer) link(node ast.Node, kind string, target, title []byte, defined bool) {
+	const longestRepeated = 200 // a longer definition is shown only where it stands
+	r.prepare(node)
+	label := ast.NewLink()
+	label.Destination = []byte("#")
+	label.AppendChild(label, r.literal(kind))
+	moveChildren(node, label)
+	parent := node.Parent()
+	parent.ReplaceChild(parent, node, label)
+	if defined && len(target)+len(title) > longestRepeated {
+		return
+	}
+	shown := string(target)
+	if len(title) > 0 {
+		shown += ` "` + string(title) + `"`
+	}
+	parent.InsertAfter(parent, label, r.literal(" ("+termtext.Line(shown)+")"))
 }
 
 // decode resolves a text's backslash escapes and entities.

@@ -9,6 +9,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 	east "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
+	goldmarkrenderer "github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/text"
 )
 
@@ -17,6 +18,7 @@ const (
 	minText = 12
 	// maxNesting is the most quote and list marks that may start a line.
 	maxNesting = 24
+	maxColumns = 32
 )
 
 // renderer turns blocks into rows. glamour draws running text and tables. Lists,
@@ -26,6 +28,7 @@ type renderer struct {
 	look
 	theme      theme
 	parser     parser.Parser
+	unwrapped  goldmarkrenderer.Renderer
 	references []parser.Reference
 
 	source []byte // of the block being rendered; its tree points into it
@@ -34,6 +37,7 @@ type renderer struct {
 
 func newRenderer(l look, definitions string) *renderer {
 	r := &renderer{look: l, theme: newTheme(l.Style)}
+	r.unwrapped = r.theme.painter(0)
 	r.parser = goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList)).Parser()
 	context := parser.NewContext()
 	r.parser.Parse(text.NewReader([]byte(definitions)), parser.WithContext(context))
@@ -53,13 +57,13 @@ func (r *renderer) render(s source) []row {
 }
 
 func (r *renderer) markdown(s source) (rows []row) {
-	if s.plain || tooDeep(s.text) {
+	if s.plain || extreme(s.head+s.text) {
 		return r.verbatim(s.text, 0, r.width)
 	}
 	defer func() {
 		// A fault in a library must not take the editor and its text with it.
 		if recover() != nil {
-			rows = r.verbatim(s.text, 0, r.width)
+			rows, r.unwrapped = r.verbatim(s.text, 0, r.width), r.theme.painter(0)
 		}
 	}()
 	r.text = s.head + s.text
@@ -75,8 +79,13 @@ func (r *renderer) markdown(s source) (rows []row) {
 	return rows
 }
 
-func tooDeep(text string) bool {
+// extreme reports nesting or a table that no pane could show and that would be
+// slow to lay out.
+func extreme(text string) bool {
 	for line := range strings.Lines(text) {
+		if strings.Count(line, "|") > maxColumns && strings.Trim(line, "|-:> \t\n") == "" {
+			return true
+		}
 		rest := strings.TrimLeft(line, " \t>-+*.)0123456789")
 		lead := line[:len(line)-len(rest)]
 		if strings.Count(lead, ">")+len(strings.Fields(lead)) > maxNesting {

@@ -17,12 +17,21 @@ func (l look) wrap(text string, width int) []string {
 
 // fit makes a row exactly as wide as the pane.
 func (l look) fit(text string) string {
-	width := l.method.StringWidth(text)
-	if width > l.width {
-		text = l.method.Truncate(text, l.width, "")
-		width = l.method.StringWidth(text)
+	// Not ansi.Truncate: it lets an emoji sequence overflow under ansi.WcWidth.
+	used, at := 0, 0
+	for at < len(text) {
+		if n := styleLength(text[at:]); n > 0 {
+			at += n
+			continue
+		}
+		cluster, width := ansi.FirstGraphemeCluster(text[at:], l.method)
+		if used+width > l.width {
+			text = closeStyles([]string{text[:at]})[0]
+			break
+		}
+		used, at = used+width, at+len(cluster)
 	}
-	return text + strings.Repeat(" ", max(l.width-width, 0))
+	return text + strings.Repeat(" ", l.width-used)
 }
 
 // closeStyles ends any style at the end of each row and starts it again on the
@@ -50,8 +59,7 @@ func closeStyles(rows []string) []string {
 	return rows
 }
 
-// keepStyles passes colours and attributes, drops glamour's hyperlinks, and
-// shows any other control.
+// keepStyles passes colours and attributes, and shows any other control.
 func keepStyles(s string) string {
 	var out strings.Builder
 	for {
@@ -64,8 +72,6 @@ func keepStyles(s string) string {
 		if n := styleLength(s); n > 0 {
 			out.WriteString(s[:n])
 			s = s[n:]
-		} else if _, rest, ok := strings.Cut(s, "\a"); ok && strings.HasPrefix(s, "\x1b]8;") {
-			s = rest
 		} else {
 			out.WriteString(termtext.Safe(s[:1]))
 			s = s[1:]

@@ -11,6 +11,7 @@ const (
 	// that grows with the square of its size, so these bound the cost.
 	softLimit = 2 << 10
 	hardLimit = 8 << 10
+	maxLines  = 300
 )
 
 // source is a piece of Markdown that renders by itself.
@@ -93,7 +94,7 @@ func (s *splitter) read(line string, offset, number int) {
 		flush && !inside && (s.blank && (!s.list || !item) || line[0] == '#' && isHeading(line) || size > softLimit && item && s.list):
 		s.cut(offset, number, source{gap: s.blank || line[0] == '#'})
 		s.list = item
-	case size == 0, size+len(line) > hardLimit:
+	case size == 0, size+len(line) > hardLimit, s.open.end-s.open.line >= maxLines:
 		s.cut(offset, number, s.continuation())
 	}
 	s.end, s.open.end, s.blank = offset+len(line), number+1, false

@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -26,7 +27,9 @@ func (r *renderer) table(table *east.Table, width int) []row {
 		return r.records(table, width)
 	}
 	line, lines := r.lineOf(table.FirstChild()), table.ChildCount()+1
-	return spread(closeStyles(strings.Split(r.glamour(table, min(natural, width)), "\n")), line, lines)
+	grid := strings.Split(r.glamour(table, r.theme.painter(min(natural, width))), "\n")
+	grid = slices.DeleteFunc(grid, func(row string) bool { return strings.TrimSpace(row) == "" })
+	return spread(closeStyles(grid), line, lines)
 }
 
 func (r *renderer) records(table ast.Node, width int) (rows []row) {
@@ -41,6 +44,9 @@ func (r *renderer) records(table ast.Node, width int) (rows []row) {
 	for tr := header.NextSibling(); tr != nil; tr = tr.NextSibling() {
 		var record []string
 		for i, cell := 0, tr.FirstChild(); cell != nil && i < len(names); i, cell = i+1, cell.NextSibling() {
+			if !cell.HasChildren() {
+				continue
+			}
 			text := r.inline(cell)
 			if names[i] != "" {
 				text = paint(faint, names[i]+":") + " " + text

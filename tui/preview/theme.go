@@ -29,13 +29,12 @@ func newTheme(s Style) theme {
 	g.Heading.Bold, g.H1.Underline = on, on
 	g.Strong.Bold, g.Emph.Italic, g.Strikethrough.CrossedOut = on, on, on
 	g.LinkText.Underline = on
-	g.Link = glamour.StylePrimitive{Prefix: "(", Suffix: ")"}
 	if s.NoColor {
 		t.accent, t.code = "", ""
 		g.Code.Prefix, g.Code.Suffix = "`", "`"
 	} else {
 		g.H1.Color, g.H2.Color = new("5"), new("5")
-		g.Code.Color, g.Link.Color = new("6"), new("4")
+		g.Code.Color, g.LinkText.Color = new("6"), new("4")
 		if s.Light { // cyan is pale on white
 			t.code, g.Code.Color = red, new("1")
 		}
