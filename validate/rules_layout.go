@@ -21,7 +21,6 @@ const (
 	maxNewFiles   = 20
 )
 
-
 func layoutRules() []Rule {
 	isNew := Options{New: true}
 	adding := func(words string, count, size int) Example {
