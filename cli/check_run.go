@@ -50,7 +50,9 @@ type locatedFinding struct {
 	excerpt
 }
 
-func (r checked) path(f validate.Finding) string { return filepath.Join(r.dir, filepath.FromSlash(f.File)) }
+func (r checked) path(f validate.Finding) string {
+	return filepath.Join(r.dir, filepath.FromSlash(f.File))
+}
 
 // find returns the skills at the paths, each once, and what was wrong with any path.
 func (c *checker) find(paths []string) ([]checkTarget, error) {
