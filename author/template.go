@@ -24,12 +24,9 @@ func Template(r Request) draft.Draft {
 	t := template{Request: r, wording: w}
 	body := "\n# " + inert(upperFirst(strings.ReplaceAll(name, "-", " "))) + "\n" + t.goalPart() + t.stepsPart() + t.examplesPart()
 
-	sections := append(t.files,
-		section{marker{name: "name"}, name},
-		section{marker{name: "description"}, describe(r, w, name)},
-		section{marker{kind: fileMarker, name: draft.MainFile}, body})
+	t.addFile(draft.MainFile, body)
 	e := edit{pinned: r.chosen()}
-	e.apply(sections)
+	e.apply(append(t.files, section{marker{name: "name"}, name}, section{marker{name: "description"}, describe(r, w, name)}))
 	return e.draft
 }
 
@@ -137,7 +134,7 @@ func quote(text string) string {
 }
 
 var active = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("\\\\*\\$(?:\\d|ARGUMENTS|\\{CLAUDE)|\\\\?<|\\][(:]")
+	return regexp.MustCompile(`\\*\$(?:\d|ARGUMENTS|\{CLAUDE)|\\?<|\][(:]`)
 })
 
 // ownPath matches a path that an agent would look for in the skill's folder.

@@ -36,6 +36,8 @@ start suggest summarise summarize sync tag take teach tell test tidy track trans
 troubleshoot turn update upgrade upload use validate verify visualise visualize want watch work write`
 
 // spanishVerbs are in the infinitive. For all of them the third person is that, less its r.
+//
+//nolint:misspell // Spanish
 const spanishVerbs = `actualizar analizar automatizar buscar calcular clasificar comparar conciliar configurar crear
 depurar documentar elaborar explicar exportar extraer generar gestionar importar leer limpiar migrar ordenar organizar
 planificar preparar procesar publicar redactar responder revisar validar verificar`

@@ -17,7 +17,8 @@ func isPlaceholder(kind, value string) bool {
 	case kindURLPassword:
 		// A short word such as "postgres" is a default; a password of someone's own has more to it.
 		plainWord := len(value) < 16 && strings.Trim(lower, "abcdefghijklmnopqrstuvwxyz_-") == ""
-		if len(value) < 6 || plainWord || has("pass", "p@ss", "p%40ss", "secret", "token", "key", "pwd", "xxx", "123456") {
+		mixed := value != lower && value != strings.ToUpper(value) && strings.ContainsAny(value, "0123456789")
+		if len(value) < 6 || plainWord || !mixed && has("pass", "secret", "token", "key", "pwd", "xxx") || has("ssw0rd", "123456") {
 			return true
 		}
 	}

@@ -41,6 +41,7 @@ func samples() []sample {
 		{"Stripe key", "`", "sk_" + "live_" + mixed(24), "`"},
 		{"JSON web token", "Bearer ", "ey" + "J" + mixed(20) + ".ey" + "J" + mixed(30) + "." + mixed(43), ". Next"},
 		{"password in a URL", "postgres://app:", "r7@" + mixed(9), "@db.internal:5432/app"},
+		{"password in a URL", "amqp://app:", "Tr4" + "inPass92", "@mq"},
 		{"private key", "key:\n", pem("BEGIN") + "\r\n" + mixed(64) + "\r\nAb==\r\n" + pem("END"), "\n"},
 		{"private key", `{"k": "`, pem("BEGIN") + `\n` + mixed(64) + `\n` + pem("END"), `\n"}`},
 		{"private key", "", pem("BEGIN") + "\n" + mixed(64) + "\n" + mixed(63), "\n\nThe paste ended early."},
