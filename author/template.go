@@ -139,7 +139,7 @@ var active = sync.OnceValue(func() *regexp.Regexp {
 
 // ownPath matches a path that an agent would look for in the skill's folder.
 var ownPath = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(^|[^a-z0-9/\\.$@~%}-])(?:\.[/\\])?((?:scripts|references|assets|agents)[/\\])|((?:skill[-_]dir|basedir)[}>]?"?)([/\\])`)
+	return regexp.MustCompile(`(?i)(^|[^a-z0-9/\\.$@~%}-])(?:\.[/\\])?((?:scripts|references|assets|agents|\.\.)[/\\])|((?:skill[-_]dir|basedir)[}>]?"?)([/\\])`)
 })
 
 // inert keeps the user's words from acting as a command, a placeholder, HTML, a link or a bundled file.

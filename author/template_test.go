@@ -71,7 +71,7 @@ func TestTemplateHonoursTheOptions(t *testing.T) {
 func TestTemplateIsValidAndInertForAnyIdea(t *testing.T) {
 	piece := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{
 		" ", "\n", "\r\n", "<b>", "<!--", "claude", "Anthropic", "[a](references/a.md)", "![i](b.png)", "[r]: c.md", "`scripts/x.py`", "run scripts/y.sh ",
-		"see assets/z.txt ", "$1 ", `\\$0 `, "$ARGUMENTS", "${CLAUDE_SKILL_DIR}/q.sh", " !`ls`", "```!\nls\n```", "!", "`", "---", "=== end ===", "\xff", "\x1b[2J", "\u202e",
+		"see assets/z.txt ", "[o](../other/SKILL.md)", "$1 ", `\\$0 `, "$ARGUMENTS", "${CLAUDE_SKILL_DIR}/q.sh", " !`ls`", "```!\nls\n```", "!", "`", "---", "=== end ===", "\xff", "\x1b[2J", "\u202e",
 		"Use when ", "I ", "预算", "😀", "con", "build ", "generar ", " " + credential("ccccc") + " ", strings.Repeat("长", 400), strings.Repeat("long line\n", 300),
 	}))
 	text := rapid.Map(rapid.SliceOfN(piece, 0, 8), func(parts []string) string { return strings.Join(parts, "") })

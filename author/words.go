@@ -11,7 +11,7 @@ func inList(list, word string) bool { return slices.Contains(strings.Fields(list
 
 // fillerWords carry no subject, in English, Spanish, French, German, Portuguese and romanized Russian and Arabic.
 const fillerWords = ` a an the my our your his her its their this that these those me us you it they them we i
-of for to from in into on at by as with about and or but is are be am was can could should would will do does don
+of for to from via per used in into on at by as with about and or but is are be am was can could should would will do does don
 all any each every some new only just please help helps want need skill skills agent user users use using make makes
 up out not no have has how what thing things stuff given following properly automatically
 el la los las un una unos unas de del al en con por para mi mis tu tus su sus nuestro nuestra nuestros nuestras
