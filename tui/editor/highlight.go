@@ -60,6 +60,7 @@ type state struct {
 	zone     zone
 	language language
 	fence    string // the run of backticks or tildes that opened the block
+	margin   int    // where the fence stood; one much further in is only code
 	closer   string // what ends the open string, comment or here-document
 	heredoc  bool
 	scalar   int // lines indented at least this far are a YAML block scalar

@@ -19,7 +19,8 @@ func (x *lexer) markdown() {
 		}
 		x.code()
 	case fenced:
-		if fence := x.state.fence; strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, fence[:1]) == "" {
+		fence, near := x.state.fence, len(indentOf(x.text)) < x.state.margin+4
+		if near && strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, fence[:1]) == "" {
 			x.delimiter(state{zone: prose})
 			return
 		}
@@ -62,7 +63,7 @@ func (x *lexer) prose(trimmed string) {
 	}
 	if fence, info := fenceOf(x.text[at:]); fence != "" && !strings.HasPrefix(trimmed, ">") {
 		x.addRest(at, muted)
-		x.state = state{zone: fenced, fence: fence, language: languageNamed(info)}
+		x.state = state{zone: fenced, fence: fence, margin: at, language: languageNamed(info)}
 		return
 	}
 	x.inline(at)

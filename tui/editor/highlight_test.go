@@ -27,7 +27,7 @@ func TestHighlighting(t *testing.T) {
 			"muted{---} name{name:} muted{# b} name{d:} marker{>} name{n:} literal{1} muted{---} heading{# T}"},
 		{"a.md", "> 1. **b** `c*` [l](u) _e_ snake_case_word 2 * 3 * 4 \\*a* `open",
 			"marker{>} marker{1.} strong{**b**} code{`c*`} link{[l]} muted{(u)} emphasis{_e_}"},
-		{"a.md", "````py\nif x:\n```\n````\n#tag\n<!-- a\n# b --> `c`",
+		{"a.md", "````py\nif x:\n```\n    ````\n````\n#tag\n<!-- a\n# b --> `c`",
 			"muted{````py} keyword{if} muted{````} muted{<!-- a} muted{# b -->} code{`c`}"},
 		{"run", "#!/usr/bin/env bash\nif a#b --in $X \"s\" <<'E'\ndone\nE\nfi # c",
 			"muted{#!/usr/bin/env bash} keyword{if} name{$X} quoted{\"s\"} quoted{'E'} quoted{done} quoted{E} keyword{fi} muted{# c}"},

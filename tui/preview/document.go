@@ -48,7 +48,7 @@ func (d document) render(want request) document {
 		}
 		return len(b.rows)
 	}
-	at := next.blockOf(want.line)
+	at := min(next.blockOf(want.line)+want.piece, len(next.blocks)-1)
 	count(at)
 	for _, direction := range []int{1, -1} {
 		for i, rows := at+direction, 0; i >= 0 && i < len(next.blocks) && rows < 3*want.height; i += direction {
@@ -73,12 +73,11 @@ func (d document) reuse(old document) {
 	}
 }
 
-// covers reports whether n rows on both sides of a line are rendered.
-func (d document) covers(line, n int) bool {
+// covers reports whether n rows on both sides of a place are rendered.
+func (d document) covers(at place, n int) bool {
 	if len(d.blocks) == 0 {
 		return true
 	}
-	at := d.placeOf(line)
 	first, above := d.step(at, -n)
 	last, below := d.step(at, n)
 	return d.has(at) && (above == n || first.block == 0) && (below == n || last.block == len(d.blocks)-1)
@@ -110,8 +109,13 @@ func (d document) step(p place, n int) (_ place, moved int) {
 	return p, moved
 }
 
+// blockOf finds the first block of a line, or the last one before it.
 func (d document) blockOf(line int) int {
-	return max(sort.Search(len(d.blocks), func(i int) bool { return d.blocks[i].line > line })-1, 0)
+	i := sort.Search(len(d.blocks), func(i int) bool { return d.blocks[i].line >= line })
+	if i < len(d.blocks) && d.blocks[i].line == line {
+		return i
+	}
+	return max(i-1, 0)
 }
 
 // placeOf finds the first row of a source line, or of the nearest line before
@@ -146,8 +150,8 @@ func (d document) carry(old document, p place) place {
 		return place{}
 	}
 	was := old.blocks[p.block]
-	i := d.blockOf(was.line)
-	if d.look == old.look && d.blocks[i].line == was.line && d.has(place{i, p.row}) {
+	i := d.blockOf(was.line) + p.block - old.blockOf(was.line)
+	if d.look == old.look && d.has(place{i, p.row}) && d.blocks[i].line == was.line {
 		return place{i, p.row}
 	}
 	return d.placeOf(old.lineAt(p))

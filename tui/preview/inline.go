@@ -21,25 +21,20 @@ func (r *renderer) inline(node ast.Node) string {
 		holder = ast.NewHeading(heading.Level)
 	}
 	moveChildren(node, holder)
-	return r.glamour(holder, r.unwrapped)
-}
-
-// painter makes a glamour renderer. A width of 0 is no limit.
-func (t theme) painter(width int) goldmark.Renderer {
-	options := glamour.Options{Styles: t.glamour, WordWrap: width, PreserveNewLines: true, InlineTableLinks: true}
-	return goldmark.NewRenderer(goldmark.WithNodeRenderers(util.Prioritized(glamour.NewRenderer(options), 0)))
-}
-
-// glamour renders a node, which it takes out of its tree.
-func (r *renderer) glamour(node ast.Node, painter goldmark.Renderer) string {
-	r.prepare(node)
+	r.prepare(holder)
 	document := ast.NewDocument()
-	document.AppendChild(document, node)
+	document.AppendChild(document, holder)
 	var out strings.Builder
-	if err := painter.Render(&out, r.source, document); err != nil {
+	if err := r.painter.Render(&out, r.source, document); err != nil {
 		return termtext.Line(err.Error())
 	}
 	return strings.Trim(keepStyles(out.String()), "\n")
+}
+
+// painter makes a glamour renderer that doesn't wrap.
+func (t theme) painter() goldmark.Renderer {
+	options := glamour.Options{Styles: t.glamour, PreserveNewLines: true}
+	return goldmark.NewRenderer(goldmark.WithNodeRenderers(util.Prioritized(glamour.NewRenderer(options), 0)))
 }
 
 // prepare rewrites what glamour would hide, decode or let through as a control:

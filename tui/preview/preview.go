@@ -32,6 +32,7 @@ type request struct {
 	look   look
 	height int
 	line   int // to render around, from 0
+	piece  int // blocks on from that line's first: an enormous line has many
 }
 
 // Preview is a pane of rendered Markdown. Its setters are cheap and render
@@ -124,10 +125,13 @@ func (p *Preview) Line() int { return p.first + p.doc.lineAt(p.top) }
 // is, or soon will be. The command may be run anywhere.
 func (p *Preview) Render() tea.Cmd {
 	want := request{text: p.text, look: p.look, height: p.height, line: p.doc.lineAt(p.top)}
+	at := p.top
 	if p.following {
-		want.line = p.follow
+		at, want.line = p.doc.placeOf(p.follow), p.follow
+	} else if p.doc.text == want.text && p.doc.look == want.look {
+		want.piece = at.block - p.doc.blockOf(want.line)
 	}
-	current := p.doc.text == want.text && p.doc.look == want.look && p.doc.covers(want.line, 2*want.height)
+	current := p.doc.text == want.text && p.doc.look == want.look && p.doc.covers(at, 2*want.height)
 	if current {
 		p.asked, p.landed = request{}, p.sent // whatever is still running is out of date
 		return nil

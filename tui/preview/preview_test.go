@@ -60,7 +60,8 @@ func TestLayout(t *testing.T) {
 		{"image", "![a](b.png)", "image: a (b.png)"},
 		{"controls", "\x1b[2J &#27;[8m &#x202e;", "^[[2J ^[[8m <U+202E>"},
 		{"frontmatter", "---\na: b\n---\nc", "  ---\n  a: b\n  ---\n\nc"},
-		{"table", "a|b\n-|-\n1|<x>", " a  │ b\n────┼─────\n 1  │ <x>"},
+		{"table", "a|b c d e f g h i j k l\n-:|-\n10|<x>", " a │ b c d e f g h i j k\n   │ l\n───┼────────────────────\n10 │ <x>"},
+		{"an indented fence closes nothing", "```\n    ```\n\n# a\n```", "      ```\n\n  # a"},
 		{"a wide table becomes records", "Name|Meaning\n-|-\na long name here|a long meaning", "Name: a long name here\nMeaning: a long meaning"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -136,6 +137,17 @@ func TestFollowsAndScrollsThroughAnyLongDocument(t *testing.T) {
 	}
 }
 
+func TestScrollsToTheEndOfAnEnormousLine(t *testing.T) {
+	p := show("a\n\n"+repeat("n%d. ", 9000)+"\n\nz", 80, 40, Style{})
+	for range 30 {
+		p.Browse(tea.KeyPressMsg{Code: tea.KeyPgDown})
+		finish(p)
+	}
+	if got := screen(p); !strings.HasSuffix(got, "n9000.\n\nz") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestAnEditRendersOnlyItsBlock(t *testing.T) {
 	p := show("a\n\nb\n\nc", 20, 9, Style{})
 	kept := &p.doc.blocks[2].rows[0]
@@ -180,8 +192,11 @@ func TestAnyTextFitsThePaneAndStaysText(t *testing.T) {
 			width, height := rapid.IntRange(0, 50).Draw(t, "width"), rapid.IntRange(0, 20).Draw(t, "height")
 			p.SetSize(width, height)
 			p.SetText(strings.Join(pieces.Draw(t, "text"), ""), 1)
-			p.Follow(rapid.IntRange(0, 20).Draw(t, "line"))
 			rows := p.Rows() // the old rows, at the new size
+			p.Scroll(rapid.IntRange(-3, 3).Draw(t, "scroll"))
+			if rapid.Bool().Draw(t, "follow") {
+				p.Follow(rapid.IntRange(0, 20).Draw(t, "line"))
+			}
 			if finish(p) > 2 {
 				t.Fatal("rendering doesn't come to rest")
 			}

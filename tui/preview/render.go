@@ -21,14 +21,14 @@ const (
 	maxColumns = 32
 )
 
-// renderer turns blocks into rows. glamour draws running text and tables. Lists,
-// quotes and code are laid out here, because glamour doesn't hang a wrapped item
+// renderer turns blocks into rows. glamour draws headings and running text. The
+// layout around them is done here, because glamour doesn't hang a wrapped item
 // under its text or say which source line a row came from.
 type renderer struct {
 	look
 	theme      theme
 	parser     parser.Parser
-	unwrapped  goldmarkrenderer.Renderer
+	painter    goldmarkrenderer.Renderer
 	references []parser.Reference
 
 	source []byte // of the block being rendered; its tree points into it
@@ -37,7 +37,7 @@ type renderer struct {
 
 func newRenderer(l look, definitions string) *renderer {
 	r := &renderer{look: l, theme: newTheme(l.Style)}
-	r.unwrapped = r.theme.painter(0)
+	r.painter = r.theme.painter()
 	r.parser = goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList)).Parser()
 	context := parser.NewContext()
 	r.parser.Parse(text.NewReader([]byte(definitions)), parser.WithContext(context))
@@ -63,7 +63,7 @@ func (r *renderer) markdown(s source) (rows []row) {
 	defer func() {
 		// A fault in a library must not take the editor and its text with it.
 		if recover() != nil {
-			rows, r.unwrapped = r.verbatim(s.text, 0, r.width), r.theme.painter(0)
+			rows, r.painter = r.verbatim(s.text, 0, r.width), r.theme.painter()
 		}
 	}()
 	r.text = s.head + s.text

@@ -41,6 +41,7 @@ type splitter struct {
 	list       bool  // the block is a list
 
 	fence  string // the backticks or tildes of the open code block
+	margin int    // where the text of the list item that holds it starts
 	opener string // the line that opened it
 	closer string // what ends the open HTML comment
 	header string // the first two lines of the open table
@@ -101,7 +102,7 @@ func (s *splitter) read(line string, offset, number int) {
 
 	switch {
 	case s.fence != "":
-		if strings.HasPrefix(trimmed, s.fence) && strings.Trim(trimmed, s.fence[:1]) == "" {
+		if strings.HasPrefix(trimmed, s.fence) && strings.Trim(trimmed, s.fence[:1]) == "" && strings.Index(line, s.fence) < s.margin+4 {
 			s.fence = ""
 		}
 	case s.closer != "":
@@ -110,6 +111,9 @@ func (s *splitter) read(line string, offset, number int) {
 		}
 	case fenceOf(rest) != "" && (s.list || item || !strings.HasPrefix(line, "    ")):
 		s.fence, s.opener, s.list = fenceOf(rest), rest+"\n", item || s.list && !flush
+		if s.margin = 0; s.list {
+			s.margin = strings.Index(line, s.fence)
+		}
 	case strings.HasPrefix(trimmed, "<!--") && !strings.Contains(line, "-->"):
 		s.closer = "-->"
 	case strings.HasPrefix(trimmed, "[") && strings.Contains(trimmed, "]:") && s.definitions.Len() < 8*hardLimit:

@@ -18,13 +18,13 @@ const (
 )
 
 type theme struct {
-	accent, code      string
-	bullet, bar, rule string
-	glamour           glamour.StyleConfig
+	accent, code             string
+	bullet, bar, rule, cross string
+	glamour                  glamour.StyleConfig
 }
 
 func newTheme(s Style) theme {
-	t := theme{accent: magenta, code: cyan, bullet: "•", bar: "│", rule: "─"}
+	t := theme{accent: magenta, code: cyan, bullet: "•", bar: "│", rule: "─", cross: "┼"}
 	g, on := &t.glamour, new(true)
 	g.Heading.Bold, g.H1.Underline = on, on
 	g.Strong.Bold, g.Emph.Italic, g.Strikethrough.CrossedOut = on, on, on
@@ -45,8 +45,7 @@ func newTheme(s Style) theme {
 		}
 	}
 	if s.ASCII {
-		t.bullet, t.bar, t.rule = "-", "|", "-"
-		g.Table.RowSeparator, g.Table.ColumnSeparator, g.Table.CenterSeparator = new("-"), new("|"), new("+")
+		t.bullet, t.bar, t.rule, t.cross = "-", "|", "-", "+"
 	}
 	return t
 }
