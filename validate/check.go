@@ -53,6 +53,8 @@ type pass struct {
 	body     func() *markdown
 	tree     func() *tree
 	pointers func() []pointer
+	habits   func() habits
+	absent   func() []absence
 	verdicts func() map[agent.ID]agent.Verdict
 
 	rule     *Rule // the one running
@@ -66,6 +68,8 @@ func newPass(d draft.Draft, opts Options) *pass {
 	p.body = sync.OnceValue(func() *markdown { return parseMarkdown(p.main.Path, p.doc.Text, p.doc.Body.Start) })
 	p.tree = sync.OnceValue(func() *tree { return newTree(d) })
 	p.pointers = sync.OnceValue(p.findPointers)
+	p.habits = sync.OnceValue(p.findHabits)
+	p.absent = sync.OnceValue(p.findAbsent)
 	p.verdicts = sync.OnceValue(func() map[agent.ID]agent.Verdict {
 		verdicts := map[agent.ID]agent.Verdict{}
 		for _, profile := range agent.All() {

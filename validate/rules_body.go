@@ -197,7 +197,7 @@ func isAmount(before, after string) bool {
 var datedPhrase = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		month = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|ene|abr|ago|dic)[a-z]*\.?`
-		leads = `as of|as at|before|after|until|till|starting(?: in| from| on)?|prior to|current year is|a partir del?|antes del?|después del?|hasta(?: el)?|a fecha de`
+		leads = `as of|as at|before|after|until|till|prior to|current year is|a partir del?|antes del?|después del?|hasta(?: el)?|a fecha de`
 	)
 	return regexp.MustCompile(`(?:\b(?:` + leads + `) (?:(?:early|mid|late|q[1-4])[ -]|(?:\d\d? (?:de )?)?` + month + ` (?:de |\d\d?(?:st|nd|rd|th)?,? )?)?|(?:截至|截止到?) ?)$`)
 })
@@ -212,7 +212,8 @@ func checkDates(p *pass) {
 		}
 		before, after := nearby(md.text, span(at, at+4))
 		// Inside quotation marks it is a sample of what someone says.
-		if strings.Count(before, `"`)%2 == 1 || says(after[:min(len(after), 12)], "tokens|lines|ms|bytes|characters|rows") {
+		if strings.Count(before, `"`)%2 == 1 || says(after[:min(len(after), 12)], "tokens|lines|ms|bytes|characters|rows") ||
+			says(before, "created|released|published|added|introduced|modified|born") { // a fact about the past stays true
 			continue
 		}
 		if match := datedPhrase().FindStringIndex(before); match != nil {

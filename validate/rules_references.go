@@ -71,25 +71,46 @@ func (p *pass) otherCase(ptr pointer) (string, bool) {
 	return actual, ok && !p.tree().has(ptr.path) && (ptr.link || ptr.rooted || !p.tree().folders[actual])
 }
 
-// missing calls report for the first pointer to each absent path, among those of that certainty.
-func (p *pass) missing(want certainty, report func(pointer)) {
-	seen := map[string]bool{}
+// absence is a path that isn't in the skill, by the pointer that is surest about it.
+type absence struct {
+	pointer
+	certainty certainty
+}
+
+func (p *pass) findAbsent() []absence {
+	// Each is judged by the words around it, so a text of nothing but paths is cut short.
+	const mostJudged = 2000
+	var all []absence
+	index, judged := map[string]int{}, 0
 	for _, ptr := range p.pointers() {
-		if p.full() {
-			return
-		}
-		if seen[ptr.path] || ptr.outside() || p.tree().has(ptr.path) {
+		i, seen := index[ptr.path]
+		if ptr.outside() || p.tree().has(ptr.path) {
 			continue
 		}
 		if _, miscased := p.otherCase(ptr); miscased {
 			continue
 		}
-		if got := p.certainty(ptr); got >= want {
-			if seen[ptr.path] = true; got == want {
-				report(ptr)
-			}
+		if judged++; judged > mostJudged {
+			break
+		}
+		switch found := (absence{ptr, p.certainty(ptr)}); {
+		case !seen:
+			index[ptr.path], all = len(all), append(all, found)
+		case found.certainty > all[i].certainty && (!all[i].link || all[i].certainty != certain):
+			all[i] = found
 		}
 	}
+	return all
+}
+
+func (p *pass) missing(want certainty) []pointer {
+	var found []pointer
+	for _, a := range p.absent() {
+		if a.certainty == want {
+			found = append(found, a.pointer)
+		}
+	}
+	return found
 }
 
 func (p *pass) reportMissing(ptr pointer) *Finding {
@@ -100,13 +121,15 @@ func (p *pass) reportMissing(ptr pointer) *Finding {
 	return f
 }
 
-func checkLinkMissing(p *pass) { p.missing(certain, func(ptr pointer) { p.reportMissing(ptr) }) }
-
-func checkLinkUnsure(p *pass) {
-	var all []pointer
-	p.missing(perhaps, func(ptr pointer) { all = append(all, ptr) })
-	p.oncePerFile(all, p.reportMissing)
+func checkLinkMissing(p *pass) {
+	for _, ptr := range p.missing(certain) {
+		if !p.full() {
+			p.reportMissing(ptr)
+		}
+	}
 }
+
+func checkLinkUnsure(p *pass) { p.oncePerFile(p.missing(perhaps), p.reportMissing) }
 
 // oncePerFile reports the first pointer of each file and counts the rest, which tend to share its cause.
 func (p *pass) oncePerFile(pointers []pointer, report func(pointer) *Finding) {
@@ -129,6 +152,10 @@ func checkLinkCase(p *pass) {
 	for _, ptr := range p.pointers() {
 		actual, ok := p.otherCase(ptr)
 		if !ok || p.full() {
+			continue
+		}
+		// The project may have a Scripts/build.sh of its own.
+		if !ptr.link && !ptr.rooted && !strings.HasPrefix(actual, strings.Split(ptr.path, "/")[0]) && p.certainty(ptr) == unrelated {
 			continue
 		}
 		f := p.in(ptr.md.file, ptr.span, "%s is named %s on disk", clip(ptr.path), clip(actual))

@@ -100,6 +100,8 @@ func checkHooks(p *pass) {
 }
 
 func checkLoadCommands(p *pass) {
+	var example *Finding // of those inside code, the first stands for all
+	examples := 0
 	for _, command := range agent.Commands(p.draft.Body()) {
 		at := span(p.doc.Body.Start+command.Span.Start, p.doc.Body.Start+command.Span.End)
 		// In `feat!` or `fix!` OpenCode alone sees a command, and only when the user calls the skill.
@@ -107,12 +109,22 @@ func checkLoadCommands(p *pass) {
 		if inline && code.End == at.Start+1 && !slices.Contains(command.Agents, agent.Claude) && !slices.Contains(p.Agents, agent.OpenCode) || p.full() {
 			continue
 		}
+		b, _ := p.body().blockAt(at.Start)
+		inCode := (b.isCode() || b.kind == html || inline) && (b.lang != "!" || !command.Block)
+		if inCode {
+			if examples++; examples > 1 {
+				continue
+			}
+		}
 		who := listed(agent.Names(command.Agents), "and")
 		f := p.at(at, "%s runs when the skill is loaded", quoted(command.Text)).
 			advise("It runs in %s, and stays text in other agents. To work everywhere, tell the agent to run it.", who)
-		if b, _ := p.body().blockAt(at.Start); b.isCode() || b.kind == html || inline {
-			f.advise("It runs in %s even inside code or a comment. If it is only an example, put a space after the !.", who)
+		if inCode {
+			example = f.advise("It runs in %s even inside code or a comment. If it is only an example, put a space after the ! or move it to a reference file.", who)
 		}
+	}
+	if example != nil {
+		example.andMore(examples - 1)
 	}
 }
 
@@ -174,10 +186,11 @@ func checkCredentials(p *pass) {
 }
 
 func checkInvisible(p *pass) {
-	const mostPerFile = 5
+	var control *Finding // these come from a bad conversion, in numbers, so the first stands for all
+	controls := 0
 	for _, f := range p.texts() {
-		text, reported := f.Data, 0
-		for at := len(text) - len(strings.TrimPrefix(text, byteOrderMark)); at < len(text) && reported < mostPerFile; at++ {
+		text := f.Data
+		for at := len(text) - len(strings.TrimPrefix(text, byteOrderMark)); at < len(text) && !p.full(); at++ {
 			if c := text[at]; c >= ' ' && c < 0x7f || c == '\n' || !utf8.RuneStart(c) {
 				continue
 			}
@@ -185,12 +198,19 @@ func checkInvisible(p *pass) {
 			if end == at {
 				continue
 			}
-			if !belongs(text, span(at, end)) {
+			switch isControl := text[at] < ' ' && end == at+1; {
+			case isControl && controls > 0:
+				controls++
+			case isControl:
+				control, controls = p.reportInvisible(f, span(at, end)), 1
+			case !belongs(text, span(at, end)):
 				p.reportInvisible(f, span(at, end))
-				reported++
 			}
 			at = end - 1
 		}
+	}
+	if control != nil {
+		control.andMore(controls - 1)
 	}
 }
 
@@ -229,7 +249,7 @@ func belongs(text string, at draft.Span) bool {
 	return unicode.Is(unicode.Bidi_Control, first) && strings.ContainsFunc(around, func(r rune) bool { return unicode.IsLetter(r) && unicode.In(r, unicode.Arabic, unicode.Hebrew) })
 }
 
-func (p *pass) reportInvisible(file draft.File, at draft.Span) {
+func (p *pass) reportInvisible(file draft.File, at draft.Span) *Finding {
 	run := at.Of(file.Data)
 	first, _ := utf8.DecodeRuneInString(run)
 	what := fmt.Sprintf("the invisible character U+%04X is here", first)
@@ -248,4 +268,5 @@ func (p *pass) reportInvisible(file draft.File, at draft.Span) {
 	if strings.Trim(run, "\u200b\u2060"+byteOrderMark) == "" && strings.HasSuffix(file.Path, ".md") && (unicode.IsLetter(before) || unicode.IsLetter(after) && before == ' ') {
 		p.replace(f, "Remove it", at, "")
 	}
+	return f
 }

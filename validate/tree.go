@@ -57,11 +57,11 @@ func (t *tree) has(name string) bool {
 	return false
 }
 
-// sameName returns the only file that has a path's last element, wherever it is.
+// sameName returns the only file that has a path's last element, wherever it is, or that differs in its extension alone.
 func (t *tree) sameName(name string) (string, bool) {
 	found, count, base := "", 0, path.Base(name)
 	for _, f := range t.files {
-		if path.Base(f.Path) == base {
+		if path.Base(f.Path) == base || strings.TrimSuffix(f.Path, path.Ext(f.Path)) == strings.TrimSuffix(name, path.Ext(name)) {
 			found, count = f.Path, count+1
 		}
 	}
