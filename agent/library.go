@@ -35,7 +35,7 @@ func LoadDir(fsys fs.FS) (Library, error) {
 			return err
 		case err != nil:
 			library.Broken = append(library.Broken, Problem{dir, err.Error()})
-			return nil
+			return fs.SkipDir
 		case entry.Type().IsRegular():
 			return nil
 		}

@@ -38,11 +38,10 @@ func Powers(d draft.Draft) []Power {
 	add := func(kind PowerKind, text string, line int) {
 		powers = append(powers, Power{kind, text, main.Path, line})
 	}
-	// Claude Code may find fields, and a body, where a strict parser sees none.
-	loose, _ := ByID(Claude)
-	r := loose.parser.read(d)
+	// Claude Code may find fields where a strict parser sees none.
+	lenient, _ := ByID(Claude)
 	seen := map[string]bool{}
-	for _, field := range slices.Concat(doc.Fields, r.fields.Fields) {
+	for _, field := range slices.Concat(doc.Fields, lenient.parser.read(d).fields.Fields) {
 		kind, items := PowerGrant, grants(field)
 		if field.Key == "hooks" {
 			kind, items = PowerHook, hooks(field.Value, "")
@@ -55,14 +54,10 @@ func Powers(d draft.Draft) []Power {
 		}
 	}
 
-	start := doc.Body.Start
-	if len(r.body) > len(doc.Text)-start {
-		start = max(0, len(doc.Text)-len(r.body))
-	}
 	at, line := 0, 1
-	for _, c := range Commands(doc.Text[start:]) {
-		line += strings.Count(doc.Text[at:start+c.Span.Start], "\n")
-		at = start + c.Span.Start
+	for _, c := range commandsInFile(d) {
+		line += strings.Count(doc.Text[at:c.Span.Start], "\n")
+		at = c.Span.Start
 		add(PowerCommand, c.Text, line)
 	}
 
@@ -72,6 +67,31 @@ func Powers(d draft.Draft) []Power {
 		}
 	}
 	return powers
+}
+
+// commandsInFile looks wherever an agent may take the body to start, which can be inside the frontmatter.
+func commandsInFile(d draft.Draft) []Command {
+	doc := d.Doc()
+	starts := []int{doc.Body.Start}
+	for _, p := range profiles() {
+		if !p.Substitutes {
+			continue
+		}
+		body := strings.TrimPrefix(doc.Text, bom)
+		if found, ok := p.parser.fences(body); ok {
+			body = found.body
+		}
+		starts = append(starts, len(doc.Text)-len(body))
+	}
+	slices.Sort(starts)
+	var commands []Command
+	for _, start := range slices.Compact(starts) {
+		for _, c := range Commands(doc.Text[start:]) {
+			c.Span = draft.Span{Start: start + c.Span.Start, End: start + c.Span.End}
+			commands = append(commands, c)
+		}
+	}
+	return slices.CompactFunc(inOrder(commands), func(a, b Command) bool { return a.Span == b.Span })
 }
 
 // AddedPowers returns the powers of after that before doesn't have, wherever

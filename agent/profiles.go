@@ -43,7 +43,7 @@ func claude() Profile {
 		},
 		listing: listing{
 			escapesAngles: true, limit: limit{1536, utf16Units}, ellipsis: "…",
-			budget: 30_000, builtIn: 6_320, overhead: 5, fit: dropWhatDoesNotFit,
+			budget: 30_000, builtIn: 6_310, overhead: 5, fit: dropWhatDoesNotFit,
 			note: "The budget is that of the default model, and is smaller on one with less context. In use, the least used skills lose their descriptions first.",
 		},
 		deliver: deliverClaude, Substitutes: true,
@@ -165,7 +165,7 @@ func copilot() Profile {
 			},
 			hidden: hiddenByFlag,
 		},
-		listing: listing{budget: 15_000, overhead: 91, fit: nameTheRest},
+		listing: listing{budget: 15_000, overhead: 94, fit: nameTheRest},
 	}
 }
 

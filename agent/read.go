@@ -136,7 +136,7 @@ func (p parser) read(d draft.Draft) reading {
 			r.fields, r.failed = fields, nil
 		}
 	}
-	if p.fallback == scanLines && !(p.isText(r.fields, "name") && p.isText(r.fields, "description")) {
+	if p.fallback == scanLines && (!p.isText(r.fields, "name") || !p.isText(r.fields, "description")) {
 		r.fields = nameAndDescriptionLines(found.header)
 	}
 	return r

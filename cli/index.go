@@ -62,7 +62,7 @@ func skillsToIndex(places fsio.Places, p agent.Profile, args []string) ([]fsio.I
 	}
 	skills, err := fsio.ScanDir(args[0], p)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return nil, refusef("not_found", "%s is not a folder: give one that holds skills, or none for the installed ones", args[0])
+		return nil, usagef("%s is not a folder: give one that holds skills, or none for the installed ones", args[0])
 	}
 	return skills, err
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"skills-tui/agent"
-	"skills-tui/draft"
 	"skills-tui/fsio"
+	"skills-tui/workflow"
 )
 
 func (a *app) showCommand() *cobra.Command {
@@ -38,11 +38,11 @@ func (a *app) showCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			places, err := fsio.Locate(".", a.getenv)
+			env, err := a.env()
 			if err != nil {
 				return err
 			}
-			dir, err := skillAsSeenBy(places, p, args[0])
+			dir, err := skillAsSeenBy(env, p, args[0])
 			if err != nil {
 				return err
 			}
@@ -53,7 +53,7 @@ func (a *app) showCommand() *cobra.Command {
 			if cmd.Flags().Changed("file") {
 				return a.showFile(skill.Dir, file)
 			}
-			return a.showBody(places, p, skill, args[1:])
+			return a.showBody(env.Places, p, skill, args[1:])
 		},
 	}
 	viewerFlag(cmd, &id, agent.Claude, "load it as this agent does")
@@ -62,31 +62,17 @@ func (a *app) showCommand() *cobra.Command {
 }
 
 // skillAsSeenBy finds a skill's folder. Of several skills with one name, it takes the one that the agent would.
-func skillAsSeenBy(places fsio.Places, p agent.Profile, target string) (string, error) {
-	if strings.EqualFold(filepath.Base(target), draft.MainFile) {
-		target = filepath.Dir(target) + string(filepath.Separator)
+func skillAsSeenBy(env *workflow.Env, p agent.Profile, target string) (string, error) {
+	dir, err := env.Resolve(target)
+	if err != nil || filepath.Base(target) != target || dir == env.Places.Cwd || dir == filepath.Join(env.Places.Cwd, target) {
+		return dir, err
 	}
-	_, statErr := os.Stat(target)
-	if _, err := fsio.LoadMain(target); err == nil || statErr == nil && filepath.Base(target) != target {
-		return target, nil
-	}
-	found := ""
-	for _, s := range fsio.Scan(places) {
-		seen, ok := s.Sighting(p.ID)
-		switch named := s.Name == target || filepath.Base(s.Dir) == target; {
-		case ok && seen.Loads() && (named || seen.Verdict.Name == target):
+	for _, s := range fsio.ScanFor(env.Places, p) {
+		if seen := s.Agents[0]; seen.Loads() && (s.Name == target || filepath.Base(s.Dir) == target) {
 			return seen.Path, nil
-		case named && found == "":
-			found = s.Dir
 		}
 	}
-	switch {
-	case found != "":
-		return found, nil
-	case statErr == nil:
-		return target, nil
-	}
-	return "", refusef("not_found", "no skill is at, or is named, %q: run skills-tui list to see the installed ones", target)
+	return dir, nil
 }
 
 func (a *app) showBody(places fsio.Places, p agent.Profile, skill fsio.Skill, args []string) error {

@@ -2,6 +2,7 @@ package fsio
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"runtime"
@@ -50,7 +51,11 @@ func (w *watcher) run(ctx context.Context, changed func()) {
 			w.follow()
 			changed()
 			continue
-		case <-w.notifier.Errors: // Events were lost, so anything may have changed.
+		case err := <-w.notifier.Errors:
+			// When events were lost, anything may have changed.
+			if !errors.Is(err, fsnotify.ErrEventOverflow) {
+				continue
+			}
 		case event := <-w.notifier.Events:
 			if !w.whole[filepath.Dir(event.Name)] && !w.whole[event.Name] && !w.awaited[event.Name] {
 				continue

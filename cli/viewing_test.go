@@ -1,0 +1,5 @@
+package cli
+
+import "testing"
+
+func TestViewing(t *testing.T) { runScripts(t, "viewing", nil) }
