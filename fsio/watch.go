@@ -21,18 +21,27 @@ const (
 // changes to the skills that Scan lists, including in folders that appear
 // later. It returns once it is watching, and stops when ctx ends.
 func Watch(ctx context.Context, p Places, changed func()) error {
+	return watch(ctx, func() []string { return rootPaths(p.scanRoots()) }, changed)
+}
+
+// WatchSkill is Watch for one skill's folder, wherever it lies.
+func WatchSkill(ctx context.Context, dir string, changed func()) error {
+	return watch(ctx, func() []string { return []string{dir} }, changed)
+}
+
+func watch(ctx context.Context, roots func() []string, changed func()) error {
 	notifier, err := fsnotify.NewWatcher()
 	if err != nil {
 		return fmt.Errorf("cannot follow changes on disk: %w", err)
 	}
-	w := &watcher{places: p, notifier: notifier}
+	w := &watcher{roots: roots, notifier: notifier}
 	w.follow()
 	go w.run(ctx, changed)
 	return nil
 }
 
 type watcher struct {
-	places   Places
+	roots    func() []string
 	notifier *fsnotify.Watcher
 	whole    map[string]bool // folders in which any change counts
 	awaited  map[string]bool // single paths on the way to a skills folder
@@ -115,7 +124,7 @@ func (w *watcher) plan() (dirs []string) {
 			}
 		}
 	}
-	roots := rootPaths(w.places.scanRoots())
+	roots := w.roots()
 	for _, root := range roots {
 		await(root)
 	}

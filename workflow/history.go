@@ -17,10 +17,10 @@ const maxSteps = 300
 type Origin string
 
 const (
-	ByHand    Origin = "hand"
-	Drafted   Origin = "drafted" // a first draft, from a model or the template
-	Revised   Origin = "revised" // a model's revision
-	FromDisk  Origin = "disk"    // as it was opened or reloaded
+	ByHand   Origin = "hand"
+	Drafted  Origin = "drafted" // a first draft, from a model or the template
+	Revised  Origin = "revised" // a model's revision
+	FromDisk Origin = "disk"    // as it was opened or reloaded
 )
 
 // Version is one step of the history.

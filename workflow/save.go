@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -22,13 +23,18 @@ type InvalidError struct{ Findings []validate.Finding }
 func (e *InvalidError) Error() string {
 	text := "the draft has " + termtext.Count(len(e.Findings), "error")
 	for _, f := range e.Findings {
-		place := f.File
-		if f.Line > 0 {
-			place = fmt.Sprintf("%s:%d", f.File, f.Line)
-		}
-		text += fmt.Sprintf("\n  %s: %s [%s]", place, f.Text(), f.Rule)
+		text += "\n  " + FindingLine(f)
 	}
 	return text
+}
+
+// FindingLine is a finding as one line of plain text.
+func FindingLine(f validate.Finding) string {
+	place := f.File
+	if f.Line > 0 {
+		place = fmt.Sprintf("%s:%d", f.File, f.Line)
+	}
+	return termtext.Line(fmt.Sprintf("%s: %s [%s]", place, f.Text(), f.Rule))
 }
 
 // ReplaceError says that a skill is in the way. Setting the Save's Replacing to it goes ahead.
@@ -50,10 +56,11 @@ type Save struct {
 // Saved is a skill on disk, with how each agent comes by it.
 type Saved struct {
 	fsio.Saved
-	Name    string
-	Scope   fsio.Scope
-	Pickups []fsio.Pickup
-	Warning error // something that failed after the skill was safely written
+	Name     string
+	Scope    fsio.Scope
+	Pickups  []fsio.Pickup
+	Findings []validate.Finding // those that didn't block it
+	Warning  error              // something that failed after the skill was safely written
 }
 
 // Target is the folder that a save would write.
@@ -66,7 +73,6 @@ func (w *Work) Target() string {
 
 // PrepareSave takes the snapshot.
 func (w *Work) PrepareSave() Save {
-	w.EndBurst()
 	return Save{env: *w.env, draft: w.Draft(), check: w.Checker(Installed{}), unapproved: w.Unapproved(),
 		target: fsio.Target{Scope: w.Scope, Name: w.Draft().Name(), LinkClaude: w.LinkClaude}}
 }
@@ -74,7 +80,7 @@ func (w *Work) PrepareSave() Save {
 // Plan says where a new skill and its link would go. It writes nothing.
 func (s Save) Plan() (fsio.Plan, error) { return s.env.Store.Inspect(s.target) }
 
-// MaySave says whether a new skill can go in a scope at all, so that no model is paid for one that can't.
+// MaySave says whether a new skill can go in a scope at all.
 func (e Env) MaySave(scope fsio.Scope) error {
 	if err := e.Writable(); err != nil || e.Places.SkillsRoot(scope) == e.Places.SkillsRoot(fsio.Global) {
 		return err
@@ -86,18 +92,35 @@ func (e Env) MaySave(scope fsio.Scope) error {
 	return err
 }
 
+// Preflight returns the refusal that saving a new skill is bound to meet, whatever is drafted.
+func (w *Work) Preflight(replace bool) error {
+	if err := w.env.MaySave(w.Scope); err != nil {
+		return err
+	}
+	name := w.Request.Name
+	plan, err := w.env.Store.Inspect(fsio.Target{Scope: w.Scope, Name: cmp.Or(name, "new-skill")})
+	if _, escapes := errors.AsType[*fsio.EscapeError](err); name == "" && !escapes {
+		return nil
+	}
+	if err == nil && plan.Existing != nil && !replace {
+		return &ReplaceError{*plan.Existing}
+	}
+	return err
+}
+
 // Run checks the draft again and writes it. Each refusal has a type of its own, and changes nothing.
 func (s Save) Run() (Saved, error) {
 	if err := s.env.Writable(); err != nil {
 		return Saved{}, err
 	}
-	if blocking := s.check.Check(s.draft).Blocking; len(blocking) > 0 {
-		return Saved{}, &InvalidError{blocking}
+	checked := s.check.Check(s.draft)
+	if len(checked.Blocking) > 0 {
+		return Saved{}, &InvalidError{checked.Blocking}
 	}
 	if len(s.unapproved) > 0 {
 		return Saved{}, &ApprovalError{s.unapproved}
 	}
-	saved := Saved{Name: s.draft.Name(), Scope: s.target.Scope}
+	saved := Saved{Name: s.draft.Name(), Scope: s.target.Scope, Findings: checked.Findings}
 	var err error
 	if s.check.dir == "" {
 		saved.Saved, err = s.create()
