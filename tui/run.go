@@ -1,0 +1,48 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	tea "charm.land/bubbletea/v2"
+
+	"skills-tui/workflow"
+)
+
+// Start says what to open on.
+type Start struct {
+	Work    *workflow.Work
+	Library bool
+}
+
+// Run shows the screens until the user quits or ctx ends. However that comes
+// about, a panic included, the work is stored before it returns.
+func Run(ctx context.Context, env *workflow.Env, start Start, farewell io.Writer) error {
+	jobs, stop := context.WithCancel(ctx)
+	defer stop()
+	u := newUI(jobs, env, start)
+	program := tea.NewProgram(u, tea.WithContext(ctx), tea.WithFPS(120), tea.WithoutSignalHandler())
+	_, err := program.Run()
+	if ctx.Err() != nil {
+		err = ctx.Err()
+	} else if errors.Is(err, tea.ErrProgramPanic) {
+		err = errors.New("stopped by a fault in skills-tui itself; please report the lines above")
+	}
+	return errors.Join(err, u.work.PutAway(farewell))
+}
+
+func newUI(ctx context.Context, env *workflow.Env, start Start) *ui {
+	u := &ui{ctx: ctx, env: env}
+	u.look.ASCII = wantsASCII(env.Places.Getenv)
+	u.readModel()
+	cmds := []tea.Cmd{u.begin(start.Work)}
+	if start.Work.Dir != "" {
+		cmds = append(cmds, u.offerKeptEdit())
+	}
+	if start.Library {
+		cmds = append(cmds, u.openLibrary())
+	}
+	u.start = tea.Batch(append(cmds, u.survey())...)
+	return u
+}
