@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"skills-tui/author"
 	"skills-tui/fsio"
 	"skills-tui/provider"
 	"skills-tui/workflow"
@@ -50,15 +51,23 @@ func classify(err error) *failure {
 	switch {
 	case errors.Is(err, context.Canceled):
 		return &failure{exitCancelled, "cancelled", errors.New("cancelled")}
+	case errors.Is(err, author.ErrCutOff), errors.Is(err, author.ErrUnreadable):
+		return &failure{exitFailed, "bad_reply", err}
+	case is[*author.TooLargeError](err):
+		return &failure{exitRefused, "too_large", err}
+	case is[*workflow.InvalidError](err):
+		return &failure{exitRefused, "invalid_draft", err}
+	case is[*workflow.ApprovalError](err):
+		return &failure{exitRefused, "needs_approval", err}
 	case errors.Is(err, fsio.ErrNoModel), is[*provider.Error](err):
 		return &failure{exitFailed, "provider_unavailable", err}
-	case errors.Is(err, workflow.ErrReadOnly):
+	case errors.Is(err, workflow.ErrReadOnly), errors.Is(err, workflow.ErrUntrusted), is[*fsio.EscapeError](err):
 		return &failure{exitRefused, "not_manageable", err}
 	case is[*workflow.NotFoundError](err):
 		return &failure{exitUsage, "not_found", err}
 	case is[*fsio.SettingsError](err):
 		return &failure{exitUsage, "invalid_settings", err}
-	case is[*fsio.ExistsError](err):
+	case is[*fsio.ExistsError](err), is[*workflow.ReplaceError](err):
 		return &failure{exitRefused, "skill_exists", err}
 	case is[*fsio.ChangedError](err):
 		return &failure{exitRefused, "changed_on_disk", err}

@@ -37,6 +37,8 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.StringVar(&a.overrides.BaseURL, "base-url", "", "the address of an OpenAI-compatible server")
 	flags.StringVar(&a.overrides.Model, "model", "", "the model, or the name of one in the settings")
 	flags.BoolVar(&a.readOnly, "read-only", false, "allow no model call and no write")
+	a.openOnDescribe(root)
+	root.AddCommand(a.newCommand(), a.editCommand(), a.libraryCommand(), a.draftCommand(), a.saveCommand())
 	root.AddCommand(slices.Concat(a.checkingCommands(), a.viewingCommands(), a.keepingCommands(), a.modelCommands())...)
 	return root
 }
