@@ -22,15 +22,10 @@ func (p Places) claudeRoot(scope Scope) string {
 // skillRoots lists the real path of every folder in which some agent looks for skills.
 func (p Places) skillRoots() []string {
 	var roots []string
-	for _, profile := range agent.All() {
-		for _, root := range profile.Roots(p.AgentEnv()) {
-			roots = append(roots, root.Path)
+	for _, shelf := range p.scanRoots() {
+		if !shelf.disabled {
+			roots = append(roots, realPath(shelf.path))
 		}
-	}
-	slices.Sort(roots)
-	roots = slices.Compact(roots)
-	for i, root := range roots {
-		roots[i] = realPath(root)
 	}
 	slices.Sort(roots)
 	return slices.Compact(roots)

@@ -10,6 +10,24 @@ import (
 	"skills-tui/draft"
 )
 
+// Latest is the backup that undoes the last change to a skill of this name.
+// Another project's skill of the same name is never picked.
+func (s *Store) Latest(name string) (Backup, error) {
+	backups, err := s.Backups(name)
+	if err != nil {
+		return Backup{}, err
+	}
+	for _, b := range backups {
+		if b.Project == "" || within(b.Project, realPath(s.places.Cwd)) || within(realPath(s.places.Project), b.Project) && !s.places.projectIsHome() {
+			return b, nil
+		}
+	}
+	if len(backups) > 0 {
+		return Backup{}, refuse("%s has backups only in another project, %s: run this there, or add --id %s", name, backups[0].Project, backups[0].ID)
+	}
+	return Backup{}, refuse("there is no backup of %q: 'skills-tui restore' lists them", name)
+}
+
 // Restore puts every item of a backup back as it was. What that replaces is
 // backed up in turn, so a restore can be undone. A .git or node_modules that is
 // there now stays as it is. If all is already as it was, Saved has no Backup.
