@@ -2,6 +2,7 @@ package fsio
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -146,23 +147,27 @@ func (c *change) put(path string, t tree) error {
 		return err
 	}
 	// Some agents load hidden folders, so in a skills folder even one of those won't do.
-	if root := c.places.rootAround(path); root != "" && c.stageBeside(root) == nil {
-		dir = filepath.Dir(root)
+	if root := c.places.rootAround(path); root != "" {
+		if beside, err := c.stageBeside(root); err != nil {
+			return err
+		} else if beside {
+			dir = filepath.Dir(root)
+		}
 	}
 	return c.putVia(dir, path, t)
 }
 
-// stageBeside fails when root's parent is read-only or root is a mount point.
-func (c *change) stageBeside(root string) error {
+// stageBeside is false when root's parent is read-only or root is a mount
+// point, as in a container. Only then is the staging done inside root.
+func (c *change) stageBeside(root string) (bool, error) {
 	stage, err := c.stage(filepath.Dir(root))
-	if err != nil {
-		return err
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
+		return false, nil
+	} else if err != nil {
+		return false, err
 	}
 	// Linux compares mounts before it looks for the file, so this moves nothing.
-	if err := os.Rename(filepath.Join(stage, "probe"), filepath.Join(root, c.id)); errors.Is(err, syscall.EXDEV) {
-		return err
-	}
-	return nil
+	return !errors.Is(os.Rename(filepath.Join(stage, "probe"), filepath.Join(root, c.id)), syscall.EXDEV), nil
 }
 
 // putVia is put with the staging folder in base, a folder above path.

@@ -90,6 +90,9 @@ func (p Package) WriteFile(file string, force bool) error {
 			return &ExistsError{Path: file}
 		}
 	}
+	if err := os.MkdirAll(filepath.Dir(file), skillDir); err != nil {
+		return failed("write", file, err)
+	}
 	return failed("write", file, replaceFile(file, skillFile, func(w io.Writer) error {
 		_, err := w.Write(p.Zip)
 		return err

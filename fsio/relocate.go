@@ -84,11 +84,12 @@ func (t tree) relinked(from, to string) tree {
 			continue
 		}
 		reached := followLink(filepath.Dir(filepath.Join(from, n.path)), n.target)
-		if rel, inside := below(from, reached); inside {
+		rel, inside := below(from, reached)
+		if inside {
 			reached = filepath.Join(to, rel)
 		}
 		switch dir := filepath.Dir(filepath.Join(to, n.path)); {
-		case followLink(dir, n.target) == reached:
+		case inside && followLink(dir, n.target) == reached:
 		case filepath.IsAbs(n.target):
 			t[i].target = reached
 		default:

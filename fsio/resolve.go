@@ -15,7 +15,11 @@ import (
 var ErrNoModel = errors.New("no model is set up")
 
 // Overrides are the command line's flags. Model may be the name of a stored model.
-type Overrides struct{ Provider, BaseURL, Model string }
+type Overrides struct {
+	Provider, BaseURL, Model string
+	// Chosen names a stored model that was picked on a screen. It wins over everything.
+	Chosen string
+}
 
 // Resolve picks the model to call: by the flags, then the environment, then
 // the settings. The error matches ErrNoModel if they don't add up to one.
@@ -30,9 +34,12 @@ func (s Settings) Resolve(o Overrides, getenv func(string) string) (provider.Con
 // ResolveServer is Resolve for listing a server's models, which needs no model's name.
 func (s Settings) ResolveServer(o Overrides, getenv func(string) string) (provider.Config, error) {
 	choose := func(flag, variable string) string { return strings.TrimSpace(cmp.Or(flag, getenv(variable))) }
-	// A stored model that a flag names is not for the environment to redirect.
-	if _, stored := s.Model(o.Model); !stored {
-		o = Overrides{choose(o.Provider, "SKILLS_TUI_PROVIDER"), choose(o.BaseURL, "SKILLS_TUI_BASE_URL"), choose(o.Model, "SKILLS_TUI_MODEL")}
+	// A flag that can only mean a stored model is not for the environment to redirect.
+	if named, stored := s.Model(o.Model); o.Chosen != "" {
+		o = Overrides{Model: o.Chosen}
+	} else if !stored || named.Name == named.Model {
+		o.Provider, o.BaseURL = choose(o.Provider, "SKILLS_TUI_PROVIDER"), choose(o.BaseURL, "SKILLS_TUI_BASE_URL")
+		o.Model = choose(o.Model, "SKILLS_TUI_MODEL")
 	}
 	m, err := s.overridden(o)
 	if err != nil {
