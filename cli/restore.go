@@ -30,6 +30,9 @@ func (a *app) restoreCommand() *cobra.Command {
 				return err
 			}
 			name := strings.Join(args, "")
+			if list && id != "" {
+				return usagef("--list changes nothing and --id restores: give one of them")
+			}
 			if list || len(args) == 0 && id == "" {
 				return a.listBackups(env, name)
 			}
@@ -42,7 +45,6 @@ func (a *app) restoreCommand() *cobra.Command {
 	cmd.Flags().StringVar(&id, "id", "", "bring back this backup instead of the newest")
 	cmd.Flags().BoolVar(&list, "list", false, "list the skill's backups and change nothing")
 	cmd.Flags().BoolVar(&a.json, "json", false, "print JSON")
-	cmd.MarkFlagsMutuallyExclusive("id", "list")
 	return cmd
 }
 

@@ -21,11 +21,11 @@ type ignoreRule struct {
 type ignoreRules []ignoreRule
 
 // inheritedRules are those that reach dir from the folders above it, as far
-// as the top of its repository.
+// as the top of its repository if it is in one.
 func inheritedRules(dir string) ignoreRules {
-	top, _ := repository(dir)
+	top, inRepo := repository(dir)
 	var above []string
-	for at := dir; at != top; {
+	for at := dir; (at != top || !inRepo) && at != filepath.Dir(at); {
 		at = filepath.Dir(at)
 		above = append(above, at)
 	}

@@ -74,6 +74,12 @@ func (p Places) linkRoot(id agent.ID, scope Scope) (string, error) {
 // scopeOf says whose a path is. What lies in neither place counts as global.
 func (p Places) scopeOf(path string) Scope {
 	project, home, path := realPath(p.Project), realPath(p.Home), realParent(path)
+	// The user's own folders stay theirs when the program is started inside one.
+	for _, shelf := range p.scanRoots() {
+		if shelf.scope == Global && within(realPath(shelf.path), path) {
+			return Global
+		}
+	}
 	if within(project, path) && (!within(project, home) || !within(home, path)) {
 		return Project
 	}

@@ -22,7 +22,7 @@ func private(name string) string {
 	switch name {
 	case ".envrc", ".dev.vars":
 		return "environment file"
-	case ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials", ".credentials.json", "credentials.json":
+	case ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials", ".credentials.json", "credentials.json", "credentials":
 		return "credentials file"
 	case ".ssh", ".gnupg", ".aws", ".kube":
 		return "credentials folder"

@@ -18,7 +18,7 @@ func (s *Store) Latest(name string) (Backup, error) {
 		return Backup{}, err
 	}
 	for _, b := range backups {
-		if b.Project == "" || within(b.Project, realPath(s.places.Cwd)) || within(realPath(s.places.Project), b.Project) && !s.places.projectIsHome() {
+		if b.Project == "" || within(b.Project, realPath(s.places.Cwd)) {
 			return b, nil
 		}
 	}

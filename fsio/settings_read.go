@@ -51,6 +51,12 @@ func (r *settingsReader) file(keys []settingKey, hint string) {
 		r.fail(draft.Field{KeySpan: draft.Span{Start: fault.Offset}}, "this is not valid YAML (%s): save it as UTF-8, indent with spaces, and quote text that holds a colon", fault.Message)
 		return
 	}
+	if rest := r.text[root.Span.End:]; strings.Contains(rest, "\n---") {
+		second := root.Span.End + strings.Index(rest, "\n---") + 1
+		if more, _ := draft.ParseYAML(r.text[second:]); more.Type != draft.TypeNull {
+			r.fail(draft.Field{KeySpan: draft.Span{Start: second}}, "only what comes before this line would be read: remove the ---")
+		}
+	}
 	// The version comes first, because a later one may well have other keys.
 	if f, found := root.Field("version"); found && f.Value.Type != draft.TypeNull {
 		if version := r.count(f); version > formatVersion {
