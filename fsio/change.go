@@ -140,21 +140,28 @@ func (c *change) replace(path string, t tree) error {
 	return c.keep(path, true)
 }
 
-// put plans that path becomes t, staged where no agent looks.
+// put plans that path becomes t.
 func (c *change) put(path string, t tree) error {
+	base, err := c.stagingBase(path)
+	if err != nil {
+		return err
+	}
+	return c.putVia(base, path, t)
+}
+
+// stagingBase picks the folder in which to stage what is meant for path, where no agent looks.
+func (c *change) stagingBase(path string) (string, error) {
 	dir := filepath.Dir(path)
 	if err := c.makeDirs(dir); err != nil {
-		return err
+		return "", err
 	}
 	// Some agents load hidden folders, so in a skills folder even one of those won't do.
 	if root := c.places.rootAround(path); root != "" {
-		if beside, err := c.stageBeside(root); err != nil {
-			return err
-		} else if beside {
-			dir = filepath.Dir(root)
+		if beside, err := c.stageBeside(root); beside || err != nil {
+			return filepath.Dir(root), err
 		}
 	}
-	return c.putVia(dir, path, t)
+	return dir, nil
 }
 
 // stageBeside is false when root's parent is read-only or root is a mount
@@ -195,7 +202,7 @@ func (c *change) putVia(base, path string, t tree) error {
 		return removeTree(filepath.Join(base, slot))
 	}
 	rel, _ := below(base, path)
-	c.journal.Swaps = append(c.journal.Swaps, swap{verbatim(base), verbatim(rel), verbatim(slot), c.seen[path], after})
+	c.journal.Swaps = append(c.journal.Swaps, swap{Base: verbatim(base), Path: verbatim(rel), Slot: verbatim(slot), Before: c.seen[path], After: after})
 	return nil
 }
 

@@ -38,7 +38,7 @@ func inheritedRules(dir string) ignoreRules {
 
 // with adds the rules of a file in dir, if it is there.
 func (rules ignoreRules) with(dir, name string) ignoreRules {
-	text, err := readText(os.OpenFile, filepath.Join(dir, name), maxSource)
+	text, err := readText(os.OpenFile, filepath.Join(dir, name))
 	if err != nil {
 		return rules
 	}

@@ -100,7 +100,7 @@ func (r *materialReader) named(path string, stdin io.Reader) error {
 		return r.stream("piped input", f)
 	case !r.seen[resolved]:
 		r.seen[resolved] = true
-		text, err := readText(os.OpenFile, abs, maxSource)
+		text, err := readText(os.OpenFile, abs)
 		return r.add(name, text, err)
 	}
 	return nil
@@ -150,7 +150,7 @@ func (r *materialReader) folder(root *os.Root, dir, label string, rules ignoreRu
 			err = r.folder(root, rel, name, rules)
 		default:
 			r.seen[path] = true
-			text, readErr := readText(root.OpenFile, rel, maxSource)
+			text, readErr := readText(root.OpenFile, rel)
 			err = r.add(name, text, readErr)
 		}
 		if errors.Is(err, fs.ErrPermission) {
@@ -188,8 +188,8 @@ func (r *materialReader) add(name, text string, err error) error {
 }
 
 // readText reads a regular file that a person may have saved as UTF-16 or with a byte order mark.
-func readText(open opener, name string, limit int64) (string, error) {
-	data, err := readRegular(open, name, limit)
+func readText(open opener, name string) (string, error) {
+	data, err := readRegular(open, name, maxSource)
 	if err != nil {
 		return "", err
 	}

@@ -1,6 +1,7 @@
 package fsio
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 
@@ -31,21 +32,41 @@ func (c *change) keeps(path string) bool {
 	return slices.ContainsFunc(c.backup.Items, func(item BackupItem) bool { return item.Path == path })
 }
 
-// relocate plans a copy of a skill at a new path, with some files edited.
-// Copying and then removing works alike within and across file systems.
+// relocate plans a skill at a new path, with some files edited. Copying, and
+// then removing the old path, works alike within and across file systems.
 func (c *change) relocate(k placed, to string, edited ...draft.File) error {
-	t, err := c.watch(k.body)
+	old, err := c.watch(k.body)
 	if err != nil {
 		return err
 	}
-	t = t.relinked(k.body, to)
+	t := old.relinked(k.body, to)
 	for _, f := range edited {
 		t = t.withFile(f)
 	}
-	if slices.Contains(k.links, to) {
+	switch {
+	case slices.Contains(k.links, to):
 		return c.replace(to, t)
+	case old.isDir() && filepath.Dir(to) == filepath.Dir(k.body) && !exists(to):
+		return c.renameFolder(k.body, to, old, t)
 	}
 	return c.add(to, t)
+}
+
+// renameFolder keeps the very folder, since it may be someone's working
+// directory. Of t, only what was made anew or relinked is written.
+func (c *change) renameFolder(from, to string, old, t tree) error {
+	base, err := c.stagingBase(from)
+	for i, n := range t {
+		if err == nil && (n.modified.IsZero() || n.target != old[i].target) {
+			err = c.putVia(base, filepath.Join(from, n.path), t.sub(n.path))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	c.journal.Swaps = append(c.journal.Swaps,
+		swap{Base: verbatim(filepath.Dir(to)), Path: verbatim(filepath.Base(to)), Slot: verbatim(filepath.Base(from)), Plain: true})
+	return errors.Join(c.keep(to, true), c.keep(from, true))
 }
 
 // link plans a link at a path that is free, or is one of the skill's own.

@@ -14,11 +14,8 @@ import (
 	"skills-tui/termtext"
 )
 
-const (
-	maxSettings = 1 << 20
-	// defaultModel names the model that is written at the top level of the settings.
-	defaultModel = "default"
-)
+// defaultModel names the model that is written at the top level of the settings.
+const defaultModel = "default"
 
 // Settings are the user's own, from config.yaml. The zero value lacks defaults; use LoadSettings.
 type Settings struct {
@@ -86,12 +83,12 @@ func LoadSettings(p Places) (Settings, error) {
 }
 
 func readSettings(path string) (string, error) {
-	text, err := readText(os.OpenFile, path, maxSettings)
+	text, err := readText(os.OpenFile, path)
 	switch {
 	case absent(err):
 		return "", nil
 	case errors.Is(err, errTooLarge):
-		return "", refuse("%s is over the limit of %s for settings", path, termtext.Bytes(maxSettings))
+		return "", refuse("%s is over the limit of %s for settings", path, termtext.Bytes(maxSource))
 	}
 	return text, failed("read", path, err)
 }

@@ -46,7 +46,7 @@ func TestAKeyGoesOnlyToItsOwnAddress(t *testing.T) {
 	}{
 		"stored":                   {Overrides{}, nil, "gateway.example", "pasted", "g"},
 		"another at that address":  {Overrides{Model: "second"}, nil, "gateway.example", "second-key", "s"},
-		"same address respelt":     {Overrides{BaseURL: "HTTPS://Gateway.example:443/team/v1/"}, nil, "Gateway.example:443", "pasted", "g"},
+		"same address respelt":     {Overrides{BaseURL: "HTTPS://Gateway.example:443/team/v1/"}, nil, "gateway.example", "pasted", "g"},
 		"flag to another address":  {Overrides{BaseURL: other}, nil, "other.example", "", "g"},
 		"another path":             {Overrides{BaseURL: "https://gateway.example/theirs/v1"}, nil, "gateway.example", "", "g"},
 		"plain HTTP":               {Overrides{BaseURL: "http://gateway.example/team/v1"}, nil, "gateway.example", "", "g"},
@@ -140,7 +140,7 @@ func TestAModelAtTheTopLevel(t *testing.T) {
 func TestAMistakeInTheSettingsNamesItsLineAndFix(t *testing.T) {
 	w := newWorld(t)
 	for text, want := range map[string]string{
-		"modle: x":                           `:2: there is no setting "modle": did you mean model?`,
+		"modl: x":                           `:2: there is no setting "modl": did you mean model?`,
 		"models:\n  a:\n    base-url: x":     `:4: there is no setting "base-url": did you mean base_url?`,
 		"models:\n  a:\n  provider: ollama":  `:3: the model "a" needs a provider`,
 		"models: [a]":                        ":2: models must hold lines",

@@ -17,6 +17,8 @@ type swap struct {
 	Slot   verbatim `json:"slot"`
 	Before string   `json:"before"`
 	After  string   `json:"after"`
+	// Plain makes this a plain rename: the slot is the folder's old name.
+	Plain bool `json:"plain,omitempty"`
 }
 
 type renameKind int
@@ -78,6 +80,9 @@ func (w swapper) apply() error {
 		return err
 	}
 	syncDir(w.root.Open(filepath.Dir(w.path)))
+	if w.Plain {
+		return nil
+	}
 	// Other editors take no lock. What came out shows whether one got in first.
 	old, err := fingerprintAt(w.root, w.old())
 	if err == nil && old != w.Before {
@@ -110,6 +115,9 @@ func (w swapper) isFile(name string) bool {
 // done reports whether the new content has left its slot. It looks at the
 // slot, which nobody else touches, and not at the path.
 func (w swapper) done() (bool, error) {
+	if w.Plain {
+		return !w.has(w.slot), nil
+	}
 	if !w.has(filepath.Dir(w.slot)) {
 		return false, fs.ErrNotExist
 	}
@@ -123,10 +131,12 @@ var errEditedSince = errors.New("edited since")
 // undo puts the old content back. It can be cut short and run again.
 func (w swapper) undo() error {
 	done, err := w.done()
-	if err != nil {
+	switch {
+	case err != nil || w.Plain && !done:
 		return err
-	}
-	if done {
+	case w.Plain:
+		return w.move(w.path, w.slot)
+	case done:
 		if now, err := fingerprintAt(w.root, w.path); err != nil {
 			return err
 		} else if now != w.After {

@@ -48,13 +48,9 @@ func TestWorkComesBackExactlyAndKeepsNothingElse(t *testing.T) {
 		f.Kind = draft.Kind(rapid.IntRange(0, int(draft.Special)).Draw(t, "kind"))
 		return f
 	})
-	var work Work
+	work := Work{Drafts: []draft.Draft{newDraft("x", "Body.")}}
 	for seed := range 40 {
-		last := draft.Draft{}
-		if n := len(work.Drafts); n > 0 {
-			last = work.Drafts[n-1]
-		}
-		switch seed % 5 {
+		switch last := work.Drafts[len(work.Drafts)-1]; seed % 5 {
 		case 0:
 			work.Drafts = append(work.Drafts, last)
 		case 1:
