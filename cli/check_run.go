@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -135,6 +136,8 @@ func relativeTo(folder, path string) string {
 }
 
 func (c *checker) checkAll(ctx context.Context, targets []checkTarget) ([]checked, error) {
+	// Next to nothing outlives its skill, so at the default pace the collector would run without pause.
+	defer debug.SetGCPercent(debug.SetGCPercent(300))
 	results := make([]checked, len(targets))
 	var next atomic.Int64
 	var workers sync.WaitGroup
@@ -224,15 +227,11 @@ func fixDiff(dir string, before, after draft.Draft) string {
 func (r *checked) describe(d draft.Draft, report validate.Report) {
 	r.name, r.description = secret.Redact(d.Name()), secret.Redact(d.Description())
 	r.verdicts = report.Agents
-	sources := map[string]string{}
 	for _, f := range report.Findings {
 		found := locatedFinding{Finding: f}
 		if f.Line > 0 {
-			if _, ok := sources[f.File]; !ok {
-				file, _ := d.File(f.File)
-				sources[f.File] = maskCredentials(file.Data)
-			}
-			found.excerpt = excerptOf(sources[f.File], f.Span)
+			file, _ := d.File(f.File)
+			found.excerpt = excerptOf(file.Data, f)
 		}
 		r.findings = append(r.findings, found)
 	}

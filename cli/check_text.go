@@ -11,7 +11,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"skills-tui/agent"
-	"skills-tui/draft"
 	"skills-tui/secret"
 	"skills-tui/termtext"
 	"skills-tui/validate"
@@ -23,39 +22,40 @@ type excerpt struct {
 	length                int // of the finding on its line, in characters
 }
 
-// maskCredentials keeps every offset, and the first bytes, which say what kind each one is.
-func maskCredentials(text string) string {
-	matches := secret.Find(text)
-	if len(matches) == 0 {
-		return text
-	}
-	out := []byte(text)
+// mask hides credentials. It keeps every offset, and the first bytes, which say what kind each one is.
+func mask(line string, matches []secret.Match) string {
+	out := []byte(line)
 	for _, m := range matches {
 		for i := m.Start + min(4, (m.End-m.Start)/8); i < m.End; i++ {
-			if out[i] != '\n' {
-				out[i] = '*'
-			}
+			out[i] = '*'
 		}
 	}
 	return string(out)
 }
 
-func excerptOf(text string, at draft.Span) excerpt {
-	const side, middle = 36, 72 // columns
-	before := text[strings.LastIndexByte(text[:at.Start], '\n')+1 : at.Start]
-	rest, _, _ := strings.Cut(text[at.Start:], "\n")
-	if len(rest) > at.End-at.Start {
-		rest = strings.TrimSuffix(rest, "\r")
+func excerptOf(text string, f validate.Finding) excerpt {
+	const (
+		side, middle = 36, 72  // columns
+		reach        = 8 << 10 // bytes, so that a line of megabytes costs no more than a short one
+	)
+	from := max(0, f.Span.Start-reach)
+	from += strings.LastIndexByte(text[from:f.Span.Start], '\n') + 1
+	line, _, _ := strings.Cut(text[from:min(len(text), f.Span.Start+reach)], "\n")
+	if f.Span.End != from+len(line) {
+		line = strings.TrimSuffix(line, "\r")
 	}
-	marked := rest[:min(len(rest), at.End-at.Start)]
-	after := rest[len(marked):]
+	start, end := min(f.Span.Start-from, len(line)), min(f.Span.End-from, len(line))
+	hidden := secret.Find(line)
+	if f.Rule == "credential" { // some are known only by the lines around them
+		hidden = append(hidden, secret.Match{Start: start, End: end})
+	}
+	length := utf8.RuneCountInString(line[start:end])
+	line = mask(line, hidden)
 
-	// Cut by bytes first, so that a line of megabytes costs no more than a short one.
-	const enough = 1024
 	head := func(s string, width int) string {
-		return ansi.Truncate(termtext.Line(s[:min(len(s), enough)]), width, "...")
+		return ansi.Truncate(termtext.Line(s[:min(len(s), 8*width)]), width, "...")
 	}
-	e := excerpt{before: termtext.Line(before[max(0, len(before)-enough):]), marked: head(marked, middle), length: utf8.RuneCountInString(marked)}
+	e, after := excerpt{before: termtext.Line(line[max(0, start-8*middle):start]), marked: head(line[start:end], middle), length: length}, line[end:]
 	spare := middle - ansi.StringWidth(e.marked)
 	if over := ansi.StringWidth(e.before) - side - spare/2; over > 3 {
 		e.before = ansi.TruncateLeft(e.before, over, "...")

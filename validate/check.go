@@ -71,8 +71,8 @@ func newPass(d draft.Draft, opts Options) *pass {
 	p.habits = sync.OnceValue(p.findHabits)
 	p.absent = sync.OnceValue(p.findAbsent)
 	p.verdicts = sync.OnceValue(func() map[agent.ID]agent.Verdict {
-		verdicts := map[agent.ID]agent.Verdict{}
-		for _, profile := range agent.All() {
+		verdicts := make(map[agent.ID]agent.Verdict, len(profiles()))
+		for _, profile := range profiles() {
 			verdicts[profile.ID] = profile.Read(d, p.Folder)
 		}
 		return verdicts

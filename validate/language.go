@@ -3,6 +3,7 @@ package validate
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // language holds the phrases that advice looks for, in the form that says takes.
@@ -85,18 +86,29 @@ func languageOf(text string) *language {
 	return nil
 }
 
+func closerOf(r rune) rune {
+	switch r {
+	case '"', '\'', '`':
+		return r
+	case '“', '‘', '「', '(':
+		return r + 1
+	case '«':
+		return '»'
+	}
+	return 0
+}
+
 // unquote blanks out quoted phrases and code, which are somebody else's words. Offsets are kept.
 func unquote(text string) string {
-	pairs := map[rune]rune{'"': '"', '\'': '\'', '`': '`', '“': '”', '‘': '’', '«': '»', '「': '」', '(': ')'}
 	out := []byte(text)
 	var closer, previous rune
 	start := 0
 	for at, r := range text {
 		apostrophe := (r == '\'' || r == '’') && isLatin(previous)
-		end := at + len(string(r))
+		end := at + utf8.RuneLen(r)
 		switch {
 		case closer == 0 && !apostrophe:
-			closer, start = pairs[r], at
+			closer, start = closerOf(r), at
 		case r == closer && (!apostrophe || end >= len(text) || !isLetter(text[end])):
 			copy(out[start:], strings.Repeat(" ", end-start))
 			closer = 0

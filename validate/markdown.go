@@ -84,7 +84,7 @@ func shallow(source string) []byte {
 	const deepest = 120
 	out := []byte(source)
 	for line := range bytes.Lines(out) {
-		if len(line) > deepest && len(bytes.TrimLeft(line[:deepest], " \t>-+*0123456789.)")) == 0 {
+		if len(line) > deepest && !isLetter(line[deepest-1]) && len(bytes.TrimLeft(line[:deepest], " \t>-+*0123456789.)")) == 0 {
 			line[deepest-1] = 'x'
 		}
 	}

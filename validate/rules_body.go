@@ -106,17 +106,17 @@ func checkPlaceholders(p *pass) {
 		}
 		at := b.span.Start
 		for line := range strings.Lines(b.span.Of(md.text)) {
-			// Filler stands at the start of a line or after a label. Elsewhere the text is talking about it.
+			// Filler stands at the start of a line or in brackets. Elsewhere the text is talking about it.
 			words := strings.TrimSpace(strings.TrimPrefix(strings.TrimLeft(line, " \t>*_"), "<!--"))
-			if _, value, ok := strings.Cut(words, ": ["); ok && strings.HasPrefix(value, "TODO:") {
-				words = "[" + value
+			if i := strings.Index(words, "[TODO:"); i > 0 {
+				words = words[i:]
 			}
-			start := at + strings.Index(line, words)
 			at += len(line)
-			if words == "" || strings.IndexByte("[TFLRI", words[0]) < 0 {
+			if len(words) < 3 || words[0] != '[' && !strings.Contains("TOD TBD FIX Lor Rep Ins", words[:3]) {
 				continue
 			}
 			found, ok := findPhrase(lowerASCII(words[:min(len(words), 40)]), filler)
+			start := at - len(line) + strings.Index(line, words)
 			if (ok && found.Start == 0 && !strings.Contains(words, "](") && !isMarker(words) || isBareTodo(words)) && md.inProse(start) && !p.full() {
 				p.at(span(start, start+len(words)), "%s was left in", quoted(words))
 			}

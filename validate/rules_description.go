@@ -120,7 +120,7 @@ func checkDescriptionTrigger(p *pass) {
 		return
 	}
 	// A description may be in one language and its trigger in another.
-	text := strings.ToLower(draft.OneLine(field.Value.Text))
+	text := strings.ToLower(strings.ReplaceAll(field.Value.Text, "\n", " "))
 	if says(text, english().trigger) || says(text, spanish().trigger) || says(text, chinese().trigger) {
 		return
 	}
@@ -134,8 +134,10 @@ func checkDescriptionPerson(p *pass) {
 	// Later sentences often hold a user's own words, quoted or not.
 	text := unquote(field.Value.Text)
 	lower := lowerASCII(text)
-	if end, ok := findPhrase(lower, "when|trigger*|cuando|当|asks|says|:"); ok {
-		lower = lower[:end.Start]
+	for word := range strings.SplitSeq("when|whenever|trigger*|cuando|当|asks|says", "|") {
+		if end, ok := findPhrase(lower, word); ok {
+			lower = lower[:end.Start]
+		}
 	}
 	for _, lang := range []*language{english(), spanish(), chinese()} {
 		at, ok := findPhrase(lower, lang.person)

@@ -305,7 +305,7 @@ func checkGuards(p *pass) {
 	}
 	var ignoring []string
 	targeted := false
-	for _, profile := range agent.All() {
+	for _, profile := range profiles() {
 		if verdict := p.verdicts()[profile.ID]; verdict.Status != agent.Skipped && !verdict.Hidden && profile.Measured && (len(p.Agents) == 0 || slices.Contains(p.Agents, profile.ID)) {
 			ignoring, targeted = append(ignoring, profile.Name), len(p.Agents) > 0
 		}

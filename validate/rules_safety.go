@@ -1,13 +1,9 @@
 package validate
 
 import (
-	"fmt"
-	"regexp"
+	"path"
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
-	"unicode/utf8"
 
 	"skills-tui/agent"
 	"skills-tui/draft"
@@ -128,25 +124,22 @@ func checkLoadCommands(p *pass) {
 	}
 }
 
-var downloadAndRun = sync.OnceValue(func() *regexp.Regexp {
-	const (
-		fetch = `(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)\s(?:[^|\n` + "`" + `]|\\\r?\n)*`
-		from  = `(?:https?://[a-z0-9$]|\$|[a-z0-9]\.[a-z]{2,})`
-		shell = `(?:/usr)?(?:/bin/)?(?:(?:ba|z|da)?sh|iex|invoke-expression|pwsh)\b`
-		other = `(?:python3?|node|perl|ruby)(?:\s+-\s|\s+-$|[ \t]*(?:$|[\r\n` + "`" + `]))`
-	)
-	return regexp.MustCompile(`^` + fetch + from + `(?:[^|\n` + "`" + `]|\\\r?\n)*\|\s*(?:\\\r?\n\s*)?(?:sudo\s+(?:-\w+\s+)*)?(?:\w+=\S+\s+)*(?:` + shell + `|` + other + `)`)
-})
+const (
+	downloaders = "curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod"
+	shells      = "sh|bash|zsh|dash|iex|invoke-expression|pwsh"
+)
 
 func checkDownloads(p *pass) {
 	for _, f := range p.texts() {
 		var found []draft.Span
-		for _, program := range []string{"curl ", "wget ", "iwr ", "irm ", "Invoke-WebRequest ", "Invoke-RestMethod "} {
-			for at := range occurrences(f.Data, span(0, len(f.Data)), program) {
-				if len(found) == maxPerRule {
-					break
+		for mark, find := range map[string]func(string, int) (draft.Span, bool){"|": pipedDownload, "(": wrappedDownload} {
+			for at := range occurrences(f.Data, span(0, len(f.Data)), mark) {
+				command, ok := find(f.Data, at)
+				if !ok {
+					continue
 				}
-				if command, ok := runsDownload(f.Data, at); ok {
+				// A warning against the habit is not the habit.
+				if before, _ := nearby(f.Data, command); !says(before, "never|don't|do not|avoid|bad|dangerous|unsafe|block*|deny|reject*|flag*|❌|nunca|不要|禁止") {
 					found = append(found, command)
 				}
 			}
@@ -158,23 +151,54 @@ func checkDownloads(p *pass) {
 	}
 }
 
-// runsDownload looks at the command line of a program that downloads.
-func runsDownload(text string, at int) (draft.Span, bool) {
-	rest := text[at:min(len(text), at+400)]
-	before, after := nearby(text, span(at, at))
-	wrapped := false
-	for opener := range strings.SplitSeq(`sh <(|source <(|sh -c "$(|sh -c $(|eval "$(|eval $(|iex (|iex "& { $(|invoke-expression (`, "|") {
-		wrapped = wrapped || strings.HasSuffix(before, opener)
+// pipedDownload looks at both sides of a pipe, for such as "curl URL | sudo bash".
+func pipedDownload(text string, pipe int) (draft.Span, bool) {
+	const reach = 400
+	at := pipe + 1
+	for at < len(text) && at < pipe+reach && (text[at] == ' ' || text[at] == '\\' || text[at] == '\r' || text[at] == '\n') {
+		at++
 	}
-	if !wrapped && !strings.Contains(rest, "|") || before != "" && isWordByte(before[len(before)-1]) {
+	// Nearly every pipe is part of a table, and its next letters rule it out.
+	if at+2 > len(text) || !isLetter(text[at]) && text[at] != '/' || !strings.Contains("sh ba zs da ie IE In pw su py no pe ru /b /u", text[at:at+2]) {
 		return draft.Span{}, false
 	}
-	end := len(after)
-	if !wrapped {
-		end = len(downloadAndRun().FindString(lowerASCII(rest)))
+	line := text[at:min(len(text), at+reach)]
+	if end := strings.IndexAny(line, "`\n|;&)"); end >= 0 {
+		line = line[:end]
 	}
-	// A warning against the habit is not the habit.
-	return span(at, at+end), end > 0 && !says(before, "never|don't|do not|avoid|bad|dangerous|unsafe|block*|deny|reject*|flag*|❌|nunca|不要|禁止")
+	words := slices.DeleteFunc(strings.Fields(lowerASCII(line)), func(word string) bool { return word == "sudo" || word[0] == '-' && len(word) == 2 && word != "-m" })
+	if len(words) == 0 {
+		return draft.Span{}, false
+	}
+	// Given a script or a module, another language reads its input as data.
+	program := path.Base(strings.TrimRight(words[0], `"'.,`))
+	if !oneOf(program, shells) && (!oneOf(program, "python|python3|node|perl|ruby") || len(words) > 1 && words[1] != "-") {
+		return draft.Span{}, false
+	}
+	from := max(0, pipe-reach)
+	before := strings.NewReplacer("\\\n", "  ", "\\\r\n", "   ").Replace(lowerASCII(text[from:pipe]))
+	start := strings.LastIndexAny(before, "`\n|") + 1
+	fetch, ok := findPhrase(before[start:], downloaders)
+	// Without an address, as in "curl | sh", it is talk about the habit.
+	ok = ok && strings.ContainsAny(strings.ReplaceAll(before[start+fetch.End:], "...", ""), ".$")
+	return span(from+start+fetch.Start, at+len(strings.TrimSpace(line))), ok
+}
+
+// wrappedDownload looks at both sides of a parenthesis, for such as "bash <(curl URL)".
+func wrappedDownload(text string, open int) (draft.Span, bool) {
+	if open == 0 || text[open-1] != '<' && text[open-1] != '$' && (text[open-1] != ' ' || open+1 == len(text) || text[open+1]|0x20 != 'i') {
+		return draft.Span{}, false
+	}
+	before, after := nearby(text, span(open, open+1))
+	if program, _, _ := strings.Cut(after, " "); !oneOf(program, downloaders) {
+		return draft.Span{}, false
+	}
+	for opener := range strings.SplitSeq(`sh <|source <|sh -c "$|sh -c $|eval "$|eval $|iex |iex "& { $|invoke-expression `, "|") {
+		if strings.HasSuffix(before, opener) {
+			return span(open+1, open+1+len(strings.ToValidUTF8(after, ""))), true
+		}
+	}
+	return draft.Span{}, false
 }
 
 func checkCredentials(p *pass) {
@@ -183,90 +207,4 @@ func checkCredentials(p *pass) {
 			p.in(f.Path, span(match.Start, match.End), "this looks like a credential: %s", match.Kind)
 		}
 	}
-}
-
-func checkInvisible(p *pass) {
-	var control *Finding // these come from a bad conversion, in numbers, so the first stands for all
-	controls := 0
-	for _, f := range p.texts() {
-		text := f.Data
-		for at := len(text) - len(strings.TrimPrefix(text, byteOrderMark)); at < len(text) && !p.full(); at++ {
-			if c := text[at]; c >= ' ' && c < 0x7f || c == '\n' || !utf8.RuneStart(c) {
-				continue
-			}
-			end := len(text) - len(strings.TrimLeftFunc(text[at:], isInvisible))
-			if end == at {
-				continue
-			}
-			switch isControl := text[at] < ' ' && end == at+1; {
-			case isControl && controls > 0:
-				controls++
-			case isControl:
-				control, controls = p.reportInvisible(f, span(at, end)), 1
-			case !belongs(text, span(at, end)):
-				p.reportInvisible(f, span(at, end))
-			}
-			at = end - 1
-		}
-	}
-	if control != nil {
-		control.andMore(controls - 1)
-	}
-}
-
-func isTag(r rune) bool { return r >= 0xe0000 && r <= 0xe007f }
-
-func isInvisible(r rune) bool {
-	switch {
-	case r < 0xa0:
-		return r >= 0x7f || r < ' ' && r != 0 && r != '\t' && r != '\n' && r != '\r' && r != '\f'
-	case r < 0x2000:
-		return r == 0x061c || r == 0x180e
-	}
-	return r >= 0x200b && r <= 0x200f || r >= 0x202a && r <= 0x202e || r >= 0x2060 && r <= 0x2069 || r == 0xfeff || r == 0x3164 ||
-		r >= 0xfe00 && r <= 0xfe0f || isTag(r) || r >= 0xe0100 && r <= 0xe01ef
-}
-
-// belongs reports whether a run of invisible characters is part of an emoji or of a script that needs it.
-func belongs(text string, at draft.Span) bool {
-	run := at.Of(text)
-	first, _ := utf8.DecodeRuneInString(run)
-	before, _ := utf8.DecodeLastRuneInString(text[:at.Start])
-	after, _ := utf8.DecodeRuneInString(text[at.End:])
-	switch count := utf8.RuneCountInString(run); {
-	case isTag(first):
-		return before == 0x1f3f4 && count <= 7 // the flag of a region
-	case count > 2, first < 0xa0, first == 0x202d, first == 0x202e:
-		return false
-	case unicode.Is(unicode.Variation_Selector, first):
-		return true
-	case first == 0x200c, first == 0x200d:
-		return before >= utf8.RuneSelf
-	case first == 0x200b:
-		return unicode.In(before, unicode.Thai, unicode.Khmer, unicode.Lao, unicode.Myanmar) || after == '`' // or it escapes a fence
-	}
-	around := text[max(0, at.Start-80):min(len(text), at.End+80)]
-	return unicode.Is(unicode.Bidi_Control, first) && strings.ContainsFunc(around, func(r rune) bool { return unicode.IsLetter(r) && unicode.In(r, unicode.Arabic, unicode.Hebrew) })
-}
-
-func (p *pass) reportInvisible(file draft.File, at draft.Span) *Finding {
-	run := at.Of(file.Data)
-	first, _ := utf8.DecodeRuneInString(run)
-	what := fmt.Sprintf("the invisible character U+%04X is here", first)
-	switch {
-	case isTag(first):
-		what = "invisible characters spell " + quoted(strings.Map(func(r rune) rune { return r & 0x7f }, run))
-	case unicode.Is(unicode.Bidi_Control, first):
-		what = fmt.Sprintf("U+%04X changes the direction of the text", first)
-	case first < 0xa0:
-		what = fmt.Sprintf("the control character U+%04X is here", first)
-	}
-	f := p.in(file.Path, at, "%s", what)
-	// Between marks it may be what keeps them from meaning something, and in a script it may be data.
-	before, _ := utf8.DecodeLastRuneInString(file.Data[:at.Start])
-	after, _ := utf8.DecodeRuneInString(file.Data[at.End:])
-	if strings.Trim(run, "\u200b\u2060"+byteOrderMark) == "" && strings.HasSuffix(file.Path, ".md") && (unicode.IsLetter(before) || unicode.IsLetter(after) && before == ' ') {
-		p.replace(f, "Remove it", at, "")
-	}
-	return f
 }

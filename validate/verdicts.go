@@ -3,10 +3,13 @@ package validate
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"skills-tui/agent"
 	"skills-tui/draft"
 )
+
+var profiles = sync.OnceValue(agent.All)
 
 // agentRule runs after all others, because it adds to their findings.
 func agentRule() Rule {
@@ -69,7 +72,7 @@ func checkAgents(p *pass) {
 	type effect struct{ skipped, altered []string }
 	effects := map[*Finding]*effect{}
 	unexplained := map[string]*Finding{}
-	for _, profile := range agent.All() {
+	for _, profile := range profiles() {
 		verdict := p.verdicts()[profile.ID]
 		if verdict.Status == agent.Loads {
 			continue
@@ -106,7 +109,7 @@ func byAgents(what string, names []string) string {
 	switch len(names) {
 	case 0:
 		return ""
-	case len(agent.IDs()):
+	case len(profiles()):
 		return what + " by every agent. "
 	}
 	return what + " by " + listed(names, "and") + ". "
