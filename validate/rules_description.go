@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -118,6 +119,9 @@ func checkDescriptionTrigger(p *pass) {
 	field, ok := p.scalar("description")
 	if _, elsewhere := p.scalar("when_to_use"); !ok || elsewhere || p.flag("disable-model-invocation", true) {
 		return
+	}
+	if slices.ContainsFunc(p.findings, func(f *Finding) bool { return f.Rule == "value-comment" }) {
+		return // the trigger may be in the part that was cut off
 	}
 	// A description may be in one language and its trigger in another.
 	text := strings.ToLower(strings.ReplaceAll(field.Value.Text, "\n", " "))

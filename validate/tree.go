@@ -2,6 +2,7 @@ package validate
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -16,13 +17,14 @@ type tree struct {
 	folders map[string]bool
 	links   map[string]bool   // what lies behind them is unknown
 	folded  map[string]string // every file and folder, by foldPath
-	exact   map[string]bool
+	exact   map[string]bool   // every file and folder, with accents composed
+	globs   map[string]bool
 }
 
 func foldPath(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 
 func newTree(d draft.Draft) *tree {
-	t := &tree{files: d.Files(), folders: map[string]bool{".": true}, links: map[string]bool{}, folded: map[string]string{}, exact: map[string]bool{".": true}}
+	t := &tree{files: d.Files(), folders: map[string]bool{".": true}, links: map[string]bool{}, globs: map[string]bool{}, folded: map[string]string{}, exact: map[string]bool{".": true}}
 	for _, f := range t.files {
 		t.exact[norm.NFC.String(f.Path)], t.folded[foldPath(f.Path)] = true, f.Path
 		if f.Kind == draft.Link {
@@ -45,16 +47,20 @@ func (t *tree) has(name string) bool {
 			return true
 		}
 	}
-	if stars := strings.Count(name, "*"); stars > 4 {
-		return true // matching could take for ever, and no one means this as a path
-	} else if stars > 0 {
-		for _, f := range t.files {
-			if doublestar.MatchUnvalidated(name, f.Path) || doublestar.MatchUnvalidated(name+"/**", f.Path) {
-				return true
-			}
-		}
+	return strings.Contains(name, "*") && t.matches(name)
+}
+
+// matches gives the benefit of the doubt to more globs, or wilder ones, than anyone writes by hand.
+func (t *tree) matches(glob string) bool {
+	const mostGlobs, mostStars = 100, 4
+	found, known := t.globs[glob]
+	if !known && len(t.globs) < mostGlobs && strings.Count(glob, "*") <= mostStars {
+		found, known = slices.ContainsFunc(t.files, func(f draft.File) bool {
+			return doublestar.MatchUnvalidated(glob, f.Path) || doublestar.MatchUnvalidated(glob+"/**", f.Path)
+		}), true
+		t.globs[glob] = found
 	}
-	return false
+	return found || !known
 }
 
 // sameName returns the only file that has a path's last element, wherever it is, or that differs in its extension alone.
