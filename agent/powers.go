@@ -46,10 +46,14 @@ func Powers(d draft.Draft) []Power {
 		if field.Key == "hooks" {
 			kind, items = PowerHook, hooks(field.Value, "")
 		}
+		if len(items) == 0 {
+			continue
+		}
+		line := fieldLine(doc, field.Key)
 		for _, text := range items {
 			if id := string(kind) + text; !seen[id] {
 				seen[id] = true
-				add(kind, text, fieldLine(doc, field.Key))
+				add(kind, text, line)
 			}
 		}
 	}

@@ -44,12 +44,16 @@ func isYAML(text string) bool {
 	return bad == nil
 }
 
-// quoteSpecials quotes each top-level value that holds YAML punctuation, and turns indenting tabs into spaces.
+// quoteSpecials quotes each top-level value that holds YAML punctuation, and
+// turns indenting tabs into spaces. With CRLF endings it quotes nothing if any
+// of those values could have been meant as YAML.
 func quoteSpecials(header string) string {
-	return rewriteLines(header, func(line string) string {
-		if text := strings.TrimLeft(line, "\t"); text != line {
-			return strings.Repeat("  ", len(line)-len(text)) + text
-		}
+	header, crlf := rewriteLines(header, func(line string) string {
+		text := strings.TrimLeft(line, "\t")
+		return strings.Repeat("  ", len(line)-len(text)) + text
+	}), strings.Contains(header, "\r\n")
+	doubtful := false
+	quoted := rewriteLines(header, func(line string) string {
 		key, rest, _ := strings.Cut(line, ":")
 		value := strings.TrimLeft(rest, " \t")
 		switch {
@@ -58,10 +62,27 @@ func quoteSpecials(header string) string {
 		case strings.HasPrefix(value, "[") && strings.HasSuffix(value, "]") && isYAML(value):
 			return line
 		case strings.ContainsAny(value, "{}[]*&#!|>%@`") || strings.Contains(value, ": ") || strings.HasPrefix(value, ","):
+			doubtful = doubtful || mayBeMeantAsYAML(value)
 			return key + ": " + singleQuoted(value)
 		}
 		return line
 	})
+	if crlf && doubtful {
+		return header
+	}
+	return quoted
+}
+
+func mayBeMeantAsYAML(value string) bool {
+	switch value[0] {
+	case '>', '|', '"', '\'', '&':
+		return true
+	case '[':
+		return !strings.HasSuffix(value, "]")
+	case '{':
+		return strings.HasSuffix(value, "}")
+	}
+	return strings.Contains(value, " #") || value[0] == '*' && madeOf(value[1:], word+"-")
 }
 
 // quoteColons quotes, at any depth, each plain value that holds a colon and a

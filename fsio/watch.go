@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -34,20 +35,48 @@ func watch(ctx context.Context, roots func() []string, changed func()) error {
 	if err != nil {
 		return fmt.Errorf("cannot follow changes on disk: %w", err)
 	}
-	w := &watcher{roots: roots, notifier: notifier}
+	w := &watcher{roots: roots, notifier: notifier, stirred: make(chan struct{}, 1)}
+	w.relevant.Store(&watchFilter{})
+	go w.listen()
 	w.follow()
-	go w.run(ctx, changed)
+	go w.report(ctx, changed)
 	return nil
 }
 
 type watcher struct {
 	roots    func() []string
 	notifier *fsnotify.Watcher
-	whole    map[string]bool // folders in which any change counts
-	awaited  map[string]bool // single paths on the way to a skills folder
+	relevant atomic.Pointer[watchFilter]
+	stirred  chan struct{}
 }
 
-func (w *watcher) run(ctx context.Context, changed func()) {
+// watchFilter tells a change to the skills from the other traffic in a watched folder, such as home.
+type watchFilter struct {
+	whole   map[string]bool // folders in which any change counts
+	awaited map[string]bool // single paths on the way to a skills folder
+}
+
+// listen never waits for anything else: on Windows, adding a watch blocks while an event is unread.
+func (w *watcher) listen() {
+	for {
+		matters := false
+		select {
+		case err, open := <-w.notifier.Errors:
+			if !open {
+				return
+			}
+			matters = errors.Is(err, fsnotify.ErrEventOverflow) // Anything may have changed.
+		case event := <-w.notifier.Events:
+			f := w.relevant.Load()
+			matters = f.whole[filepath.Dir(event.Name)] || f.whole[event.Name] || f.awaited[event.Name]
+		}
+		if matters && len(w.stirred) == 0 {
+			w.stirred <- struct{}{}
+		}
+	}
+}
+
+func (w *watcher) report(ctx context.Context, changed func()) {
 	defer w.notifier.Close()
 	var due <-chan time.Time
 	var since time.Time
@@ -59,21 +88,12 @@ func (w *watcher) run(ctx context.Context, changed func()) {
 			due = nil
 			w.follow()
 			changed()
-			continue
-		case err := <-w.notifier.Errors:
-			// When events were lost, anything may have changed.
-			if !errors.Is(err, fsnotify.ErrEventOverflow) {
-				continue
+		case <-w.stirred:
+			if due == nil {
+				since = time.Now()
 			}
-		case event := <-w.notifier.Events:
-			if !w.whole[filepath.Dir(event.Name)] && !w.whole[event.Name] && !w.awaited[event.Name] {
-				continue
-			}
+			due = time.After(min(watchQuiet, watchPatient-time.Since(since)))
 		}
-		if due == nil {
-			since = time.Now()
-		}
-		due = time.After(min(watchQuiet, watchPatient-time.Since(since)))
 	}
 }
 
@@ -112,11 +132,12 @@ func (w *watcher) follow() {
 
 // plan returns the folders to watch, the most important first.
 func (w *watcher) plan() (dirs []string) {
-	w.whole, w.awaited = map[string]bool{}, map[string]bool{}
+	filter := &watchFilter{whole: map[string]bool{}, awaited: map[string]bool{}}
+	defer w.relevant.Store(filter)
 	await := func(path string) {
 		for ; path != filepath.Dir(path); path = filepath.Dir(path) {
 			if parent := filepath.Dir(path); isDir(parent) {
-				w.awaited[realParent(path)] = true
+				filter.awaited[realParent(path)] = true
 				dirs = append(dirs, realPath(parent))
 				if !strings.HasPrefix(filepath.Base(parent), ".") { // .agents and the like can be renamed too
 					return
@@ -139,7 +160,7 @@ func (w *watcher) plan() (dirs []string) {
 		case n.problem != "":
 			await(n.real)
 		default:
-			w.whole[n.real] = true
+			filter.whole[n.real] = true
 			dirs = append(dirs, n.real)
 			if n.main != nil && !n.main.Type().IsRegular() {
 				await(realPath(childPath(n.real, n.main.Name())))
