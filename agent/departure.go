@@ -37,15 +37,16 @@ func (p parser) departure(r reading, description string) *fault {
 	}
 	written := r.doc.Fields[first]
 	raw := afterKey(r.doc.Text, written)
+	intact := !lostComment(r.doc, written) && !takenForMarker(raw, written, r.doc)
 	switch {
+	case intact && sameWords(description, written.Value.Text):
+		return nil
 	case sameWords(description, raw), sameWords(description, withoutOuterQuotes(raw)) && written.Fault != nil:
 		return nil
 	case lostComment(r.doc, written):
 		return cutByComment(key)
-	case takenForMarker(raw, written, r.doc):
+	case !intact:
 		return &fault{CauseMarker, key, "the description's first word is taken for a YAML anchor or tag, and dropped"}
-	case sameWords(description, written.Value.Text):
-		return nil
 	case firstDuplicate(draft.Value{Fields: r.doc.Fields}, func(k string) bool { return k != key }) != "":
 		return &fault{CauseDuplicate, key, "description is there twice, and it keeps the last"}
 	case r.failed != nil:
@@ -94,7 +95,7 @@ func takenForMarker(raw string, f draft.Field, doc *draft.Doc) bool {
 }
 
 func sameWords(a, b string) bool {
-	return a == b || draft.OneLine(plainLine(a)) == draft.OneLine(plainLine(b))
+	return strings.TrimSpace(a) == strings.TrimSpace(b) || draft.OneLine(plainLine(a)) == draft.OneLine(plainLine(b))
 }
 
 func keyWithDashes(doc *draft.Doc) string {

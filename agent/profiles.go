@@ -213,7 +213,7 @@ func crush() Profile {
 			},
 			description: descriptionRule{limit: limit{1024, utf8Bytes}},
 			types: []typeRule{
-				{"metadata", "a flat mapping", flatMapping}, {"license", "text", notCollection}, {"compatibility", "text", notCollection},
+				{"metadata", "a mapping with no lists or mappings inside", flatMapping}, {"license", "text", notCollection}, {"compatibility", "text", notCollection},
 				{"user-invocable", "true or false", yaml11Bool}, {"disable-model-invocation", "true or false", yaml11Bool},
 			},
 			refuses: longCompatibility(utf8Bytes),
