@@ -82,10 +82,7 @@ func (r *review) draftBindings() []binding {
 		{keys: "F", label: "Ask the model to fix the findings", why: cmp.Or(noModel, unless(found, "There are no findings")), run: u.withModel(func() tea.Cmd {
 			return r.reviseWith(author.FixNote(r.checks.current().Findings))
 		})},
-		{keys: "u ctrl+z", label: "Undo", hint: when(at > 0, "undo"), why: unless(at > 0, "Nothing to undo"), run: do(func() {
-			w.GoTo(at - 1)
-			u.say("Undid: " + versions[at].Label)
-		})},
+		{keys: "u ctrl+z", label: "Undo", hint: when(at > 0, "undo"), why: unless(at > 0, "Nothing to undo"), run: do(r.undo)},
 		{keys: "U ctrl+y", label: "Redo", why: unless(at+1 < len(versions), "Nothing to redo"), run: do(func() {
 			w.GoTo(at + 1)
 			u.say("Redid: " + versions[at+1].Label)
@@ -148,6 +145,12 @@ func (r *review) back() binding {
 		b.why, b.run = unless(r.work.Running() == nil, "A revision is on its way"), do(r.u.showDescribe)
 	}
 	return b
+}
+
+func (r *review) undo() {
+	versions, at, _ := r.work.Versions()
+	r.work.GoTo(at - 1)
+	r.u.say("Undid: " + versions[at].Label)
 }
 
 // apply makes a change to the draft as one undo step.
