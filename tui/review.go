@@ -54,6 +54,7 @@ type review struct {
 	diff              diffView
 	agent             agentView
 
+	drawn    memo[int, surround]
 	synced   int // the change that the editors show
 	scans    int
 	settling debounce

@@ -59,28 +59,59 @@ func (r *review) layout() layout {
 }
 
 func (r *review) view(width, height int) frame {
+	s := r.drawn.get(r.u.epoch, func() surround { return r.surround(width, height) })
+	if s.left == nil {
+		return s.frame
+	}
+	f := s.frame
+	f.rows = slices.Clone(f.rows)
+	text, cursor := r.source.view(s.width-4, len(s.left)-2)
+	copy(f.rows[s.at.y:], beside(s.left, s.box.around(text, s.width), s.right))
+	if r.focus == sourcePart && (r.isTyping || r.source.Offset() > 0) {
+		f.cursor = cursor.shift(s.at.x+2, s.at.y+1)
+	}
+	return f
+}
+
+// surround is all of Review but the source's text, which is all that a typed character changes.
+type surround struct {
+	frame
+	left, right []string // beside the source's box; nil when it is out of sight
+	box         box
+	at          point
+	width       int
+}
+
+func (r *review) surround(width, height int) surround {
 	l := r.layout()
 	header, cursor := r.header(width, l.description)
-	gap := block(nil, width, l.gap)
-	var panes []string
+	s := surround{at: point{0, 2*l.gap + len(header)}, width: l.source}
+	s.frame = frame{title: stages("Review"), note: r.headerNote(), status: r.saveStatus()}
+	if r.work.Dir != "" {
+		s.title = faint.on("Library › ") + heading("Edit", true)
+	}
+	s.box = box{r.tabs(0, sourcePart), r.source.note(), r.focus == sourcePart}
+
+	left, right := make([]string, l.panes), make([]string, l.panes)
 	var inPane *point
 	if r.wide() {
-		panes, inPane = r.widePanes(l)
-	} else {
-		panes, inPane = r.pane(r.tab, r.tabs(width, sourcePart, previewPart, filesPart, diffPart, agentPart, historyPart), width, l.panes)
+		left, s.at.x = r.column(l.panes), columnWidth
+		right, inPane = r.pane(r.side, r.tabs(l.side, previewPart, diffPart, agentPart), l.side, l.panes)
+	} else if s.box.title = r.tabs(width, sourcePart, previewPart, filesPart, diffPart, agentPart, historyPart); r.tab != sourcePart {
+		right, inPane = r.pane(r.tab, s.box.title, width, l.panes)
 	}
-	if cursor = cursor.shift(0, l.gap); r.focus < namePart {
-		cursor = inPane.shift(0, 2*l.gap+len(header))
+	if r.visible(sourcePart) {
+		s.left, s.right = left, right
 	}
-	if !r.isTyping && (r.focus != sourcePart || r.source.Offset() == 0) {
-		cursor = nil
+	if r.isTyping && r.focus >= namePart {
+		s.cursor = cursor.shift(0, l.gap)
+	} else if r.isTyping {
+		s.cursor = inPane.shift(s.at.x, s.at.y)
 	}
-	f := frame{title: stages("Review"), note: r.headerNote(), status: r.saveStatus(), cursor: cursor}
-	if r.work.Dir != "" {
-		f.title = faint.on("Library › ") + heading("Edit", true)
-	}
-	f.rows = slices.Concat(gap, header, gap, panes, caption(r.checks.view(width, l.checks), faint.on(workflow.TokensUsed(r.work.Calls))))[:height]
-	return f
+	gap := block(nil, width, l.gap)
+	checks := caption(r.checks.view(width, l.checks), faint.on(workflow.TokensUsed(r.work.Calls)))
+	s.rows = slices.Concat(gap, header, gap, beside(left, right), checks)[:height]
+	return s
 }
 
 func (r *review) headerNote() string {
@@ -116,17 +147,13 @@ func (r *review) tabs(width int, parts ...part) string {
 	return strings.Join(names, " "+when(width >= 80, " "))
 }
 
-// pane draws one view in its box.
+// pane draws a view other than the source, in its box.
 func (r *review) pane(p part, title string, width, height int) ([]string, *point) {
 	b := box{title: title, focused: r.focus == p}
 	inner, high := width-4, height-2
 	var rows []string
 	var cursor *point
 	switch p {
-	case sourcePart:
-		rows, cursor = r.source.view(inner, high)
-		b.note = r.source.note()
-		return b.around(rows, width), cursor.shift(2, 1)
 	case previewPart:
 		r.preview.SetSize(inner, high)
 		return b.around(r.preview.Rows(), width), nil
@@ -143,24 +170,15 @@ func (r *review) pane(p part, title string, width, height int) ([]string, *point
 	return b.draw(rows, width, height), cursor.shift(2, 1)
 }
 
-func (r *review) widePanes(l layout) ([]string, *point) {
-	costRows := 0
-	if l.panes >= 16 {
-		costRows = 5
+// column is the left of a wide screen.
+func (r *review) column(height int) []string {
+	var cost []string
+	if height >= 16 {
+		cost = box{title: "Tokens" + faint.on(" (estimate)")}.draw(costChart(agent.Tiers(r.work.Draft()), columnWidth-4), columnWidth, 5)
 	}
-	fileRows := (l.panes - costRows + 1) / 2
-	files, _ := r.pane(filesPart, r.tabs(0, filesPart), columnWidth, fileRows)
-	history, _ := r.pane(historyPart, r.tabs(0, historyPart), columnWidth, l.panes-costRows-fileRows)
-	column := slices.Concat(files, history)
-	if costRows > 0 {
-		column = append(column, box{title: "Tokens" + faint.on(" (estimate)")}.draw(costChart(agent.Tiers(r.work.Draft()), columnWidth-4), columnWidth, costRows)...)
-	}
-	side, cursor := r.pane(r.side, r.tabs(l.side, previewPart, diffPart, agentPart), l.side, l.panes)
-	if r.zoomed() {
-		return beside(column, side), cursor.shift(columnWidth, 0)
-	}
-	source, cursor := r.pane(sourcePart, r.tabs(0, sourcePart), l.source, l.panes)
-	return beside(column, source, side), cursor.shift(columnWidth, 0)
+	files, _ := r.pane(filesPart, r.tabs(0, filesPart), columnWidth, (height-len(cost)+1)/2)
+	history, _ := r.pane(historyPart, r.tabs(0, historyPart), columnWidth, height-len(cost)-len(files))
+	return slices.Concat(files, history, cost)
 }
 
 // costChart draws what a skill costs in each tier.

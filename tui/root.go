@@ -46,6 +46,9 @@ type ui struct {
 	notice      string
 	waitingFor  string
 	noticeStyle style
+	epoch       int // grows with every message that can change more than one field's text
+	uncommitted *field
+	keys        memo[int, string]
 	deaf        int // screens that have only just appeared
 }
 
@@ -119,6 +122,13 @@ func (u *ui) ignoreKeysInFlight() tea.Cmd {
 func (u *ui) Init() tea.Cmd { return tea.Batch(u.start, u.settle(), tea.RequestBackgroundColor) }
 
 func (u *ui) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	if key, ok := msg.(tea.KeyPressMsg); ok {
+		if cmd, done := u.echo(key); done {
+			return u, cmd
+		}
+	}
+	u.commit()
+	u.epoch++
 	var cmd tea.Cmd
 	switch msg := msg.(type) {
 	case step:
@@ -228,10 +238,9 @@ func (u *ui) draw() ([]string, *point) {
 	case u.keepFailed != nil:
 		f.status = bad.on(termtext.Line("Your draft is not being kept: " + u.keepFailed.Error()))
 	}
-	keys := ""
-	if u.deaf == 0 {
-		keys = footer(u.bindings(), u.top().typing(), width)
-	}
+	keys := u.keys.get(u.epoch, func() string {
+		return when(u.deaf == 0, footer(u.bindings(), u.top().typing(), width))
+	})
 	rows := make([]string, 0, height+3)
 	rows = append(rows, spread(" "+bold.on("skills-tui")+"  "+f.title, f.note, width-1))
 	return append(append(rows, f.rows...), clip(" "+f.status, width), keys), f.cursor.shift(0, 1)

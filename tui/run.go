@@ -24,6 +24,7 @@ func Run(ctx context.Context, env *workflow.Env, start Start, farewell io.Writer
 	u := newUI(jobs, env, start)
 	program := tea.NewProgram(u, tea.WithContext(ctx), tea.WithFPS(120), tea.WithoutSignalHandler())
 	_, err := program.Run()
+	u.commit()
 	if ctx.Err() != nil {
 		err = ctx.Err()
 	} else if errors.Is(err, tea.ErrProgramPanic) {
