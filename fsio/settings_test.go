@@ -140,7 +140,7 @@ func TestAModelAtTheTopLevel(t *testing.T) {
 func TestAMistakeInTheSettingsNamesItsLineAndFix(t *testing.T) {
 	w := newWorld(t)
 	for text, want := range map[string]string{
-		"modl: x":                           `:2: there is no setting "modl": did you mean model?`,
+		"modl: x":                            `:2: there is no setting "modl": did you mean model?`,
 		"models:\n  a:\n    base-url: x":     `:4: there is no setting "base-url": did you mean base_url?`,
 		"models:\n  a:\n  provider: ollama":  `:3: the model "a" needs a provider`,
 		"models: [a]":                        ":2: models must hold lines",
