@@ -39,6 +39,10 @@ type Backup struct {
 type BackupItem struct {
 	Path   string
 	Absent bool // nothing was there, so a restore removes it
+
+	// untouched are files below Path that the change left alone and the backup
+	// lacks, being too large to copy at every edit. A restore leaves them too.
+	untouched []verbatim
 }
 
 type manifest struct {
@@ -52,8 +56,9 @@ type manifest struct {
 }
 
 type manifestItem struct {
-	Path   verbatim `json:"path"`
-	Absent bool     `json:"absent,omitempty"`
+	Path      verbatim   `json:"path"`
+	Absent    bool       `json:"absent,omitempty"`
+	Untouched []verbatim `json:"untouched,omitempty"`
 }
 
 // itemName is where a backup's item is in its zip.
@@ -92,7 +97,7 @@ func (c *change) zipBackup(w io.Writer) error {
 	b, archive := c.backup, zip.NewWriter(w)
 	m := manifest{formatVersion, verbatim(b.Name), verbatim(b.Dir), verbatim(b.Project), b.Action, b.Time, nil}
 	for i, item := range b.Items {
-		m.Items = append(m.Items, manifestItem{verbatim(item.Path), item.Absent})
+		m.Items = append(m.Items, manifestItem{verbatim(item.Path), item.Absent, item.untouched})
 		if err := c.kept[i].zip(archive, itemName(i, item)); err != nil {
 			return err
 		}
@@ -215,7 +220,7 @@ func readBackup(file string) Backup {
 	_, b.ID, _ = strings.Cut(strings.TrimSuffix(filepath.Base(file), ".zip"), "-")
 	b.Err = failed("read the backup", file, err)
 	for _, item := range m.Items {
-		b.Items = append(b.Items, BackupItem{string(item.Path), item.Absent})
+		b.Items = append(b.Items, BackupItem{string(item.Path), item.Absent, item.Untouched})
 	}
 	return b
 }

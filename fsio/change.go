@@ -126,9 +126,10 @@ func (c *change) watch(path string) (tree, error) {
 }
 
 // keep puts a path into the backup as it is now, which may be absent.
-func (c *change) keep(path string, withForeign bool) error {
+func (c *change) keep(path string, withForeign bool, untouched ...verbatim) error {
 	t, err := c.list(path, withForeign)
-	c.backup.Items, c.kept = append(c.backup.Items, BackupItem{path, len(t) == 0}), append(c.kept, t)
+	t = slices.DeleteFunc(t, func(n node) bool { return slices.Contains(untouched, verbatim(n.path)) })
+	c.backup.Items, c.kept = append(c.backup.Items, BackupItem{path, len(t) == 0, untouched}), append(c.kept, t)
 	return err
 }
 

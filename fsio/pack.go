@@ -231,8 +231,10 @@ func (p *packer) judge(d draft.Draft) {
 	for _, f := range validate.Errors(validate.Check(d, options).Findings) {
 		p.reasons = append(p.reasons, fmt.Sprintf("%s:%d: %s", f.File, max(f.Line, 1), f.Text()))
 	}
+	accepted := len(p.reasons) == 0
 	for _, f := range d.Files() {
-		if f.Path != draft.MainFile && strings.EqualFold(path.Base(f.Path), draft.MainFile) {
+		// A case-blind file system would take a skill.md for a second one.
+		if accepted && f.Path != draft.MainFile && strings.EqualFold(path.Base(f.Path), draft.MainFile) {
 			p.reasons = append(p.reasons, f.Path+": an upload takes exactly one SKILL.md, at the top and in capitals. Rename this file.")
 		}
 		text, _ := decodeText(f.Data) // Without a byte order mark, that is the data itself.

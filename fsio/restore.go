@@ -56,7 +56,7 @@ func (s *Store) Restore(b Backup) (Saved, error) {
 			if b.Project != "" && within(b.Project, item.Path) && !within(realPath(b.Project), path) {
 				return &EscapeError{Path: item.Path, LeadsTo: path}
 			}
-			if err := c.restore(path, t); err != nil {
+			if err := c.restore(path, t, item.untouched); err != nil {
 				return err
 			}
 		}
@@ -65,7 +65,7 @@ func (s *Store) Restore(b Backup) (Saved, error) {
 	return Saved{Dir: b.Dir, RealDir: realPath(b.Dir), Backup: undo}, err
 }
 
-func (c *change) restore(path string, t tree) error {
+func (c *change) restore(path string, t tree, untouched []verbatim) error {
 	current, err := c.list(path, true)
 	if err != nil || len(current)+len(t) == 0 {
 		return err
@@ -74,7 +74,7 @@ func (c *change) restore(path string, t tree) error {
 		return c.replace(path, t)
 	}
 	// The folder itself stays, since it may be someone's working directory.
-	t = t.keepingForeign(current)
+	t = t.keepingForeign(current, untouched...)
 	var names []string
 	for _, n := range slices.Concat(current, t) {
 		if n.path != "." && !strings.Contains(n.path, "/") {
@@ -94,7 +94,7 @@ func (c *change) restore(path string, t tree) error {
 			return err
 		}
 	}
-	return c.keep(path, false)
+	return c.keep(path, false, untouched...)
 }
 
 // mainLast orders SKILL.md after the rest, so that an agent which reloads on

@@ -258,3 +258,20 @@ func TestADamagedBackupChangesNothing(t *testing.T) {
 	w.says(err, "cannot read the backup")
 	w.equal("disk", w.disk(), before)
 }
+
+func TestALargeFileIsBackedUpOnlyWhenItGoes(t *testing.T) {
+	w := newWorld(t)
+	w.lived()
+	const big = demo + "/assets/model.bin"
+	w.write(big, "")
+	w.must(os.Truncate(w.at(big), draft.MaxText+1))
+	base := w.load(demo)
+	edited := w.saved(w.Update(w.at(demo), base, base.WithBody("New.").Without("assets/logo.png")))
+	w.equal("left out of the backup", edited.Backup.Items[0].untouched, []verbatim{"assets/model.bin"})
+	w.saved(w.Restore(edited.Backup))
+	w.equal("restored around it", w.load(demo), base)
+	removed := w.saved(w.Update(w.at(demo), base, base.Without("assets/model.bin")))
+	w.equal("gone", exists(w.at(big)), false)
+	w.saved(w.Restore(removed.Backup))
+	w.equal("back", w.load(demo), base)
+}

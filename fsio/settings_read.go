@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 
@@ -48,7 +49,7 @@ func (r *settingsReader) fail(at draft.Field, format string, args ...any) {
 func (r *settingsReader) file(keys []settingKey, hint string) {
 	root, fault := draft.ParseYAML(r.text)
 	if fault != nil {
-		r.fail(draft.Field{KeySpan: draft.Span{Start: fault.Offset}}, "this is not valid YAML (%s): save it as UTF-8, indent with spaces, and quote text that holds a colon", fault.Message)
+		r.fail(draft.Field{KeySpan: draft.Span{Start: fault.Offset}}, "this is not valid YAML (%s): %s", fault.Message, yamlAdvice(r.text, fault.Offset))
 		return
 	}
 	if rest := r.text[root.Span.End:]; strings.Contains(rest, "\n---") {
@@ -64,6 +65,23 @@ func (r *settingsReader) file(keys []settingKey, hint string) {
 		}
 	}
 	r.section(draft.Field{Key: "the file", Value: root, KeySpan: root.Span}, append(keys, settingKey{"version", func(draft.Field) {}}), hint)
+}
+
+// yamlAdvice names the likely cause of a fault, above all one that cannot be seen.
+func yamlAdvice(text string, offset int) string {
+	through, _, _ := strings.Cut(text[offset:], "\n")
+	line := text[strings.LastIndexByte(text[:offset], '\n')+1:offset] + through
+	switch {
+	case !utf8.ValidString(text):
+		return "save the file as UTF-8"
+	case strings.HasPrefix(line, "```"):
+		return "remove the code fence"
+	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
+		return "indent with spaces, not tabs"
+	case strings.Contains(text[:offset]+through, "\u00a0"):
+		return "replace the no-break space, on this line or above, with a plain one"
+	}
+	return "check the indenting, and put quotes around text that holds a colon"
 }
 
 func (r *settingsReader) section(f draft.Field, keys []settingKey, hint string) {

@@ -138,13 +138,15 @@ func foreignPart(rel string) string {
 	return ""
 }
 
-// keepingForeign is t with each .git and node_modules of current as it is now.
-func (t tree) keepingForeign(current tree) tree {
+// keepingForeign is t with each .git and node_modules of current as it is now, and also the files named.
+func (t tree) keepingForeign(current tree, also ...verbatim) tree {
 	var kept tree
 	parts := map[string]bool{}
 	for _, n := range current {
 		if part := foreignPart(n.path); part != "" {
 			parts[part], kept = true, append(kept, n)
+		} else if slices.Contains(also, verbatim(n.path)) {
+			kept = append(kept, n)
 		}
 	}
 	own := slices.DeleteFunc(slices.Clone(t), func(n node) bool { return parts[foreignPart(n.path)] })

@@ -2,6 +2,7 @@ package fsio
 
 import (
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -111,7 +112,11 @@ func (e *edit) plan(c *change) error {
 	if err != nil {
 		return err
 	}
+	var untouched []verbatim
 	for _, f := range e.next.Files() {
+		if f.Kind == draft.Unread {
+			untouched = append(untouched, verbatim(f.Path))
+		}
 		if err := e.write(root, f); err != nil {
 			return err
 		}
@@ -122,17 +127,12 @@ func (e *edit) plan(c *change) error {
 			e.removed = append(e.removed, f.Path)
 		}
 	}
-	units := make([]string, 0, len(e.units))
-	for unit := range e.units {
-		units = append(units, unit)
-	}
-	slices.SortFunc(units, mainLast)
-	for _, unit := range slices.Concat(e.removed, units) {
+	for _, unit := range slices.Concat(e.removed, slices.SortedFunc(maps.Keys(e.units), mainLast)) {
 		if err := e.swap(c, unit); err != nil {
 			return err
 		}
 	}
-	if err := c.keep(e.dir, false); err != nil || through == nil {
+	if err := c.keep(e.dir, false, untouched...); err != nil || through == nil {
 		return err
 	}
 	return through()
