@@ -32,10 +32,10 @@ linters:
             - {pkg: net/http, desc: pure packages take values}
             - {pkg: syscall, desc: pure packages take values}
         yaml:
-          files: ["$all", "!**/draft/*.go"]
+          files: ["$all", "!**/draft/*.go", "!**/tools/baseline/*"]
           deny: [{pkg: gopkg.in/yaml.v3, desc: only draft reads YAML}]
         openai:
-          files: ["$all", "!**/provider/*.go"]
+          files: ["$all", "!**/provider/*.go", "!**/tools/baseline/*"]
           deny: [{pkg: github.com/openai, desc: only provider calls models}]
         screens:
           files: ["$all", "!**/tui/**", "!**/tools/**"]

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -60,7 +59,7 @@ func listTable(places fsio.Places, skills []fsio.Installed) string {
 		}
 		out.WriteString(row[len(widths)] + "\n")
 		if n > 0 {
-			for _, remark := range listRemarks(places, skills[n-1]) {
+			for _, remark := range skills[n-1].Remarks(places) {
 				out.WriteString("  " + termtext.Line(remark) + "\n")
 			}
 		}
@@ -73,40 +72,6 @@ func agentsCell(s fsio.Installed) string {
 		return "disabled"
 	}
 	return cmp.Or(strings.Join(idTexts(s.SeenBy()), ", "), "none")
-}
-
-// listRemarks says what is wrong with a skill, naming together the agents that agree.
-func listRemarks(places fsio.Places, s fsio.Installed) []string {
-	var remarks, order []string
-	if s.Problem != "" {
-		remarks = append(remarks, "broken: "+s.Problem)
-	}
-	if s.Inside != "" {
-		remarks = append(remarks, "inside the skill "+places.Short(s.Inside))
-	}
-	agents := map[string][]agent.ID{}
-	for _, sighting := range s.Agents {
-		remark := sighting.Trouble(places)
-		switch v := sighting.Verdict; {
-		case v.Status == agent.Skipped && v.Reason == s.Problem:
-			remark = "skipped"
-		case remark != "":
-		case v.Status == agent.Altered:
-			remark = "altered: " + v.Reason
-		case sighting.Clash == fsio.BothListed:
-			remark = "listed beside " + places.Short(sighting.Rival)
-		default:
-			continue
-		}
-		if !slices.Contains(order, remark) {
-			order = append(order, remark)
-		}
-		agents[remark] = append(agents[remark], sighting.Agent)
-	}
-	for _, remark := range order {
-		remarks = append(remarks, strings.Join(idTexts(agents[remark]), ", ")+": "+remark)
-	}
-	return remarks
 }
 
 type listedSkill struct {

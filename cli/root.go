@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -15,15 +16,33 @@ import (
 func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv}
+	a := newApp()
 	cmd, err := a.rootCommand().ExecuteContextC(ctx)
 	return a.exit(cmd, err)
 }
 
+// Command returns the tree of commands, for writing the man pages and completions.
+func Command() *cobra.Command { return newApp().rootCommand() }
+
+func newApp() *app {
+	return &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv}
+}
+
+// version is what the Go toolchain recorded: a tag, or a commit's date and hash.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "unknown (built without version control information)"
+}
+
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "skills-tui",
-		Short:         "From an idea to an Agent Skill that every coding agent loads",
+		Use:   "skills-tui",
+		Short: "From an idea to an Agent Skill that every coding agent loads",
+		Long: "From an idea to an Agent Skill that every coding agent loads.\n\n" +
+			"With no command, it opens on Describe: say what the skill should do, review the draft and save it.",
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		// Errors from before this point are cobra's own, about the command line.
