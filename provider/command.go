@@ -92,7 +92,7 @@ func (c *command) prepare(ctx context.Context, req Request, scratch string) (*ex
 	if err != nil {
 		return nil, err
 	}
-	args, system := slices.Clone(c.argv[1:]), req.System
+	args, lead := slices.Clone(c.argv[1:]), req.System
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool {
 		return strings.HasPrefix(v, "SKILLS_TUI_API_KEY=") || strings.HasPrefix(v, "PWD=")
 	})
@@ -102,27 +102,30 @@ func (c *command) prepare(ctx context.Context, req Request, scratch string) (*ex
 	switch c.preset {
 	case ClaudeCode:
 		file := filepath.Join(scratch, "system.md")
-		if err := os.WriteFile(file, []byte(system), 0o600); err != nil {
+		if err := os.WriteFile(file, []byte(req.System), 0o600); err != nil {
 			return nil, err
 		}
-		args, system = append(args, "--system-prompt-file", file), ""
+		// Even with tools off it would attach any file that the prompt names as
+		// @path, and take a prompt that starts with a slash for a command.
+		env = append(env, "CLAUDE_CODE_DISABLE_ATTACHMENTS=1")
+		args, lead = append(args, "--system-prompt-file", file), "The request:"
 	case Codex:
 		args = append(args, "-")
 	}
 
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Env, cmd.Stdin = filepath.Join(scratch, "work"), env, strings.NewReader(flatten(system, req.Messages))
+	cmd.Dir, cmd.Env, cmd.Stdin = filepath.Join(scratch, "work"), env, strings.NewReader(flatten(lead, req.Messages))
 	cmd.SysProcAttr = ownGroup()
 	cmd.Cancel = func() error { return endGroup(cmd.Process) }
 	cmd.WaitDelay = time.Second // for a child that keeps the output open
 	return cmd, os.Mkdir(cmd.Dir, 0o700)
 }
 
-// flatten writes a conversation as one text.
-func flatten(system string, messages []Message) string {
+// flatten writes a conversation as one text, after a lead such as the system prompt.
+func flatten(lead string, messages []Message) string {
 	var parts []string
-	if system != "" {
-		parts = append(parts, system)
+	if lead != "" {
+		parts = append(parts, lead)
 	}
 	for _, m := range messages {
 		if len(messages) > 1 {

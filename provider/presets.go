@@ -62,6 +62,11 @@ func Presets() []Preset {
 		{ID: Codex, Name: "Codex (command)", Command: []string{
 			"codex", "exec", "--json", "--ephemeral", "--skip-git-repo-check", "--ignore-user-config", "--ignore-rules",
 			"--sandbox", "read-only", "--disable", "shell_tool", "-c", `web_search="disabled"`,
+			// Given as settings, because --disable fails on a feature that a version lacks.
+			"-c", "features.view_image=false", "-c", "features.multi_agent=false", "-c", "agents.enabled=false",
+			"-c", "features.apps=false", "-c", "features.plugins=false", "-c", "features.hooks=false",
+			"-c", "features.image_generation=false", "-c", "features.goals=false", "-c", "features.sleep_tool=false",
+			"-c", "skills.include_instructions=false",
 		}},
 		{ID: AnyCommand, Name: "Any command"},
 	}
