@@ -37,8 +37,8 @@ const rulesPreface = `# Rules
 
 A new draft is held to stricter limits, and can't be saved with an error. With ´--agent ID´, whatever makes that agent
 skip the skill is an error. ´--only frontmatter´ runs the rules marked in the table. A rule stops at 100 findings for
-one skill. Advice, and the words that mark a path as an example or an output, are understood in English, Spanish and
-Chinese.
+one skill, and Markdown is parsed up to line 50,000 of a file. Advice, and the words that mark a path as an example or
+an output, are understood in English, Spanish and Chinese.
 
 A project sets its target agents and rule levels in ´.skills-tui.yaml´. A level is ´error´, ´warning´, ´suggestion´ or
 ´off´. It can't lower an error in a new draft.

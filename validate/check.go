@@ -36,7 +36,7 @@ type Report struct {
 // Check runs every rule on a draft.
 func Check(d draft.Draft, opts Options) Report {
 	p := newPass(d, opts)
-	return Report{Findings: p.run(), Agents: p.verdicts()}
+	return Report{Findings: p.run(p.enabled), Agents: p.verdicts()}
 }
 
 // maxPerRule keeps one fault that is repeated without end from drowning the rest.
@@ -80,12 +80,11 @@ func newPass(d draft.Draft, opts Options) *pass {
 	return p
 }
 
-func (p *pass) run() []Finding {
+func (p *pass) run(wanted func(*Rule) bool) []Finding {
 	all, readable := rules(), p.readable()
 	for i := range all {
 		p.rule, p.left = &all[i], maxPerRule
-		// The last rule also names the agents on the other rules' findings, so it runs even when it is off.
-		if (p.level() != Off || i == len(all)-1) && (readable || p.rule.needs == theFile) && (!p.OnlyFrontmatter || p.rule.Frontmatter()) {
+		if wanted(p.rule) && (readable || p.rule.needs == theFile) && (!p.OnlyFrontmatter || p.rule.Frontmatter()) {
 			p.rule.check(p)
 		}
 	}
@@ -97,6 +96,9 @@ func (p *pass) run() []Finding {
 	slices.SortStableFunc(findings, p.order)
 	return findings
 }
+
+// enabled keeps the agents' rule even when it is off, because it also adds to the other rules' findings.
+func (p *pass) enabled(rule *Rule) bool { return p.level() != Off || rule.ID == agentRuleID }
 
 func harmless(text string) string { return termtext.Line(secret.Redact(text)) }
 

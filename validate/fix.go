@@ -32,7 +32,11 @@ func Apply(d draft.Draft, f Finding) (draft.Draft, error) {
 	if fix.renameTo != "" {
 		return d.Rename(fix.file, fix.renameTo)
 	}
-	return d.With(fix.file, fix.span.Replace(fix.base, fix.with)), nil
+	fixed := d.With(fix.file, fix.span.Replace(fix.base, fix.with))
+	if breaks(d, fixed) {
+		return d, errors.New("the fix would break the frontmatter; make this change by hand")
+	}
+	return fixed, nil
 }
 
 // maxRounds ends FixAll on a text in which each fix uncovers yet another finding.
@@ -42,23 +46,31 @@ const maxRounds = 100
 func FixAll(d draft.Draft, opts Options) (draft.Draft, []Finding) {
 	var mended []Finding
 	for range maxRounds {
-		fixable := slices.DeleteFunc(newPass(d, opts).run(), func(f Finding) bool { return f.Fix == nil })
+		p := newPass(d, opts)
+		fixable := slices.DeleteFunc(p.run(func(r *Rule) bool { return r.Fixable && p.enabled(r) }), func(f Finding) bool { return f.Fix == nil })
 		if len(fixable) == 0 {
 			break
 		}
-		i := slices.IndexFunc(fixable, func(f Finding) bool { return f.Fix.alone })
-		if i < 0 {
-			d, fixable = applyTogether(d, fixable)
-			mended = append(mended, fixable...)
-			continue
+		var next draft.Draft
+		var err error
+		if i := slices.IndexFunc(fixable, func(f Finding) bool { return f.Fix.alone }); i >= 0 {
+			fixable = fixable[i : i+1]
+			next, err = Apply(d, fixable[0])
+		} else {
+			next, fixable = applyTogether(d, fixable)
 		}
-		next, err := Apply(d, fixable[i])
-		if err != nil {
+		if err != nil || breaks(d, next) {
 			break
 		}
-		d, mended = next, append(mended, fixable[i])
+		d, mended = next, append(mended, fixable...)
 	}
 	return d, mended
+}
+
+// breaks reports that a frontmatter that could be read no longer can, as when a fix removes an anchor.
+func breaks(before, after draft.Draft) bool {
+	was, is := before.Doc().State, after.Doc().State
+	return was != is && (was == draft.HeaderOK || is == draft.HeaderTooLarge)
 }
 
 // applyTogether applies the fixes that don't overlap, and returns their findings.

@@ -1,9 +1,13 @@
 package validate
 
 import (
+	"flag"
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
+	"skills-tui/agent"
 	"skills-tui/draft"
 )
 
@@ -15,21 +19,46 @@ func FuzzCheck(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, main, name, data string, isNew bool) {
-		d := draft.New(draft.NewFile(name, data), draft.NewFile(draft.MainFile, main))
-		opts := Options{Folder: "release-notes", New: isNew}
-		for _, found := range Check(d, opts).Findings {
-			file, _ := d.File(found.File)
-			if at := found.Span; at.Start < 0 || at.Start > at.End || at.End > len(file.Data) || found.Advice == "" {
-				t.Fatalf("%s: span %v in %d bytes, advice %q", found.Rule, at, len(file.Data), found.Advice)
-			}
+		holdsUp(t, draft.New(draft.NewFile(name, data), draft.NewFile(draft.MainFile, main)), isNew)
+	})
+}
+
+// holdsUp checks what is promised for any input: findings lie in their files, and fixing settles.
+func holdsUp(t rapid.TB, d draft.Draft, isNew bool) {
+	opts := Options{Folder: "release-notes", New: isNew}
+	for _, found := range Check(d, opts).Findings {
+		file, _ := d.File(found.File)
+		if at := found.Span; at.Start < 0 || at.Start > at.End || at.End > len(file.Data) || found.Advice == "" {
+			t.Fatalf("%s: span %v in %d bytes, advice %q", found.Rule, at, len(file.Data), found.Advice)
 		}
-		fixed, _ := FixAll(d, opts)
-		if again, mended := FixAll(fixed, opts); len(mended) > 0 {
-			t.Fatalf("a second run mends %s: %q", mended[0].Rule, again.Doc().Text)
-		}
-		if d.Doc().State == draft.HeaderOK && fixed.Doc().State != draft.HeaderOK && wideEncoding(main) == nil {
-			t.Fatalf("the fixes broke the frontmatter: %q", fixed.Doc().Text)
-		}
+	}
+	fixed, _ := FixAll(d, opts)
+	if again, mended := FixAll(fixed, opts); len(mended) > 0 {
+		t.Fatalf("a second run mends %s: %q", mended[0].Rule, again.Doc().Text)
+	}
+}
+
+func TestMain(m *testing.M) {
+	// The same cases on every run, unless the command line asks for others.
+	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.checks", "500")
+	m.Run()
+}
+
+// TestHalfTypedSkills joins the pieces that the rules look for, as an author's typing would leave them.
+func TestHalfTypedSkills(t *testing.T) {
+	text := func(pieces string) *rapid.Generator[string] {
+		common := []string{"\n", "\n", "\r\n", " ", " ", "  ", "\t", "a", "字", "\xff", "\u200b", "\u00a0", ".", "\"", "'", "#", ":", "[", "]", "-", "\\", "*", "|", ">"}
+		return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(append(strings.Split(pieces, "¦"), common...)), 0, 14), func(s []string) string { return strings.Join(s, "") })
+	}
+	head := text("\nname: ¦\ndescription: ¦\nmetadata:¦\n  b: ¦\nversion: ¦\nlicence: ¦\nargument-hint: ¦\nallowed-tools: ¦\nuser-invocable: ¦\neffort: ¦\nhooks:¦" +
+		"Bash¦(¦1.10¦no¦High¦: ¦ #¦---¦&x ¦*x¦!!str ¦{¦}¦? ¦I ¦<")
+	rest := text("`¦```¦~~~¦](¦(¦)¦]: ¦<¦<!--¦!`¦$1¦$0¦$¦/¦./¦../¦references/¦references\\¦a.md¦A.md¦scripts/a.sh¦`./scripts/a.sh x`¦${CLAUDE_SKILL_DIR}/¦skills/release-notes/¦" +
+		"/Users/¦C:\\Users\\¦curl a.b ¦| sh¦bash <(¦costs ¦as of ¦2026¦年¦[TODO:¦TODO¦- ¦1. ¦%20¦#!¦import ¦policy:")
+	rapid.Check(t, func(t *rapid.T) {
+		other := rest.Draw(t, "other")
+		d := sound().WithMain("---\n"+head.Draw(t, "header")+"\n---\n"+rest.Draw(t, "body")).With("references/a.md", other).With("scripts/a.sh", other).With(agent.Sidecar, other)
+		holdsUp(t, d, rapid.Bool().Draw(t, "new"))
 	})
 }
 
@@ -38,7 +67,7 @@ func hostile(size int) map[string]string {
 	texts := map[string]string{}
 	for _, piece := range []string{
 		"x", "[", "[a](", "[a](references/a.md) ", "]: ", "`", "`` `", "> ", "- ", "1. ", "<!--", "*a ", "references/", "scripts/a.sh ", "`./scripts/a.sh x` ", "/Users/ann/a ",
-		"$1 ", "\\", "!`a` ", "curl a.b | sh ", "| ", "as of 2026 ", "\u200b", "a\u200b", "[TODO: ", "```\n", "- a\n\n", "# a\n[a](#b)\n", "a\n", "../a/SKILL.md ", "`references/*.m` ",
+		"$1 ", "\\", "!`a` ", "curl a.b | sh ", "| ", "as of 2026 ", "\u200b", "a\u200b", "[TODO: ", "```\n", "- a\n\n", "# a\n[a](#b)\n", "a\n", "\n", "../a/SKILL.md ", "`references/*.m` ",
 	} {
 		texts[piece] = strings.Repeat(piece, size/len(piece))
 	}

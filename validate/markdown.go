@@ -75,18 +75,33 @@ func parseMarkdown(file, source string, from int) *markdown {
 			}
 		}
 	}
-	walk(blockParser().Parse(text.NewReader(shallow(source[from:]))), draft.Span{})
+	walk(blockParser().Parse(text.NewReader(tamed(source[from:]))), draft.Span{})
 	return md
 }
 
-// shallow copies a text with absurdly deep nesting flattened, which would cost the parser quadratic time.
-func shallow(source string) []byte {
-	const deepest = 120
+// maxLines is how much of a file's structure is read. The parser needs up to a kilobyte a line.
+const maxLines = 50_000
+
+// tamed copies a text for the parser, which spends time and memory on each level of nesting for
+// each line. Runs of blank lines are joined and absurd nesting is flattened; offsets are kept.
+func tamed(source string) []byte {
+	const deepest = 64
 	out := []byte(source)
+	at, lines, afterBlank := 0, 0, false
 	for line := range bytes.Lines(out) {
-		if len(line) > deepest && !isLetter(line[deepest-1]) && len(bytes.TrimLeft(line[:deepest], " \t>-+*0123456789.)")) == 0 {
+		blank := len(bytes.TrimSpace(line)) == 0
+		switch {
+		case blank && afterBlank:
+			out[at-1] = ' '
+		case lines == maxLines:
+			return out[:at]
+		case !blank && len(line) > deepest && !isLetter(line[deepest-1]) && len(bytes.TrimLeft(line[:deepest], " \t>-+*0123456789.)")) == 0 && bytes.ContainsAny(line[:deepest], " \t>"):
 			line[deepest-1] = 'x'
+			fallthrough
+		default:
+			lines++
 		}
+		at, afterBlank = at+len(line), blank
 	}
 	return out
 }

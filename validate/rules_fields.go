@@ -253,6 +253,10 @@ func checkUnknownFields(p *pass) {
 		if meant != "" {
 			return
 		}
+		if strings.Contains(field.Key, "\u00a0") {
+			p.at(field.KeySpan, "a no-break space is part of the key %s", quoted(field.Key)).advise(plainSpaces)
+			return
+		}
 		f := p.at(field.KeySpan, "%s is not a known field", clip(field.Key))
 		// Another key may be some other tool's, which expects it where it is.
 		v := field.Value

@@ -102,6 +102,10 @@ func checkFrontmatterShape(p *pass) {
 	first := lineAt(p.doc.Text, p.doc.Header.Start)
 	switch p.doc.State {
 	case draft.HeaderNotMap:
+		if strings.Contains(p.doc.Header.Of(p.doc.Text), ":\u00a0") {
+			p.at(first, "a no-break space follows the colon").advise(plainSpaces)
+			return
+		}
 		p.at(first, "the frontmatter is not keys and values").advise("Write one field a line, with a space after the colon, as in \"name: release-notes\".")
 	case draft.HeaderTooLarge:
 		p.at(first, "the frontmatter is %s", p.doc.Fault.Message).advise("Its fields were not checked. Move long text to the body.")
@@ -129,17 +133,25 @@ func (p *pass) invalidLine(fault *draft.Fault) *Finding {
 	text := line.Of(p.doc.Text)
 	key, rest, colon := strings.Cut(strings.TrimSpace(text), ":")
 	switch indent := text[:len(text)-len(strings.TrimLeft(text, " \t"))]; {
+	case strings.Contains(text, "\u00a0"):
+		return p.at(line, "invalid YAML: this line holds a no-break space").advise(plainSpaces)
+	case strings.Contains(fault.Message, "control"):
+		return p.at(line, "invalid YAML: this line holds a control character").advise("Remove it. Terminal colours and copied text bring them along.")
+	case indent == "" && strings.Contains(key, "："):
+		return p.at(line, "invalid YAML: the colon is a full-width one").advise("Write an ASCII colon and a space after the key.")
 	case strings.Contains(indent, "\t"):
 		return p.at(line, "invalid YAML: a tab indents this line").advise("Indent with spaces.")
 	case indent == "" && colon && rest != "" && rest[0] != ' ' && isKey(key):
 		return p.at(line, "invalid YAML: no space after \"%s:\"", clip(key)).advise("Put a plain space after the colon.")
-	case indent == "" && !isKey(key) && !strings.Contains(fault.Message, "control"):
+	case indent == "" && !isKey(key):
 		return p.at(line, "invalid YAML: this line is not a field").
 			advise("Indent it if it continues the value above. If the body starts here, put a --- line before it.")
 	}
 	return p.at(span(min(fault.Offset, line.End), line.End), "invalid YAML: %s", clip(fault.Message)).
 		advise("Check the indentation, and put text that holds punctuation in double quotes.")
 }
+
+const plainSpaces = "YAML takes only plain spaces after a colon and in indentation. Text copied from a page often has others."
 
 func isKey(word string) bool {
 	return word != "" && strings.Trim(lowerASCII(word), "abcdefghijklmnopqrstuvwxyz0123456789_-") == ""
@@ -148,7 +160,7 @@ func isKey(word string) bool {
 // invalidField explains a broken entry and, when it can only have been meant as text, offers to quote it.
 func (p *pass) invalidField(field draft.Field) {
 	raw, key := field.Value.Text, clip(field.Key)
-	if !meantAsText(p.doc.Text, field) {
+	if !meantAsText(p.doc.Text, field) || strings.Contains(field.Fault.Message, "control") {
 		p.invalidLine(field.Fault)
 		return
 	}

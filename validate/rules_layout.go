@@ -164,7 +164,10 @@ func checkBodyEmpty(p *pass) {
 
 func checkSkillSize(p *pass) {
 	if p.main.Size > maxMainBytes {
-		p.about(p.main.Path, "SKILL.md is %s, over 64 KB", termtext.Bytes(p.main.Size))
+		f := p.about(p.main.Path, "SKILL.md is %s, over 64 KB", termtext.Bytes(p.main.Size))
+		if lineCount(p.main.Data) > maxLines {
+			f.Advice += fmt.Sprintf(" Links and code blocks are checked in the first %d lines only.", maxLines)
+		}
 	}
 }
 

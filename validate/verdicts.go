@@ -11,10 +11,12 @@ import (
 
 var profiles = sync.OnceValue(agent.All)
 
+const agentRuleID = "agent-load"
+
 // agentRule runs after all others, because it adds to their findings.
 func agentRule() Rule {
 	return Rule{
-		ID: "agent-load", Severity: Warning, needs: theFile, check: checkAgents,
+		ID: agentRuleID, Severity: Warning, needs: theFile, check: checkAgents,
 		Summary: "An agent skips or alters the skill, for a reason that no other rule covers",
 		Why: "Each agent has its own parser and limits. For an agent named with --agent, whatever makes it skip the skill is an error. " +
 			"That the upload refuses Claude Code's own fields is reported only for --agent upload.",
