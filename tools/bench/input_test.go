@@ -76,7 +76,7 @@ func load(dir string) (skills []draft.Draft, longest string) {
 
 func install(scratch, name string, skills []draft.Draft, copies int, body string) input {
 	home := filepath.Join(scratch, name)
-	in := input{name, home, filepath.Join(home, ".agents", "skills", "subject"), copies*len(skills) + 1}
+	in := input{name, home, filepath.Join(home, ".agents", "skills", "subject"), 0}
 	for i := range copies * len(skills) {
 		name := fmt.Sprint("skill-", i)
 		d, _ := skills[i%len(skills)].Set("name", draft.String(name)) // a broken header stays as it is
@@ -86,6 +86,9 @@ func install(scratch, name string, skills []draft.Draft, copies int, body string
 		Files: []draft.SpecFile{{Path: "evals/eval_queries.json", Content: `[{"query": "sort this", "should_trigger": true}, {"query": "sing", "should_trigger": false}]`}}})
 	must(err)
 	write(in.subject, subject)
+	places, err := fsio.Locate(home, func(name string) string { return map[string]string{"HOME": home}[name] })
+	must(err)
+	in.installed = len(fsio.Scan(places))
 	return in
 }
 
