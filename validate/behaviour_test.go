@@ -119,6 +119,8 @@ func TestReferences(t *testing.T) {
 		{body("Read `references/step-N.md`.").with("references/step-1.md", ""), ""},
 		{body("Follow the project's [guidelines](CONTRIBUTING.md)."), ""},
 		{body("See [the style](references/style.md).").with(style, "See [more](more.md)."), "link-unsure"},
+		{body("See FORMS.md for more.").with("forms.md", ""), "link-case"},
+		{body("```sh\n# like scripts/other.py\npython3 scripts/count.py\n```").with(script, ""), ""},
 		{body("See `../other/references/style.md`."), "link-outside"},
 		{body("Open `C:\\Users\\mkeller\\notes.txt`."), "path-machine"},
 		{body("Open `/Users/username/notes.txt`, `/home/runner/work` or `GET /api/Users/42/x`."), ""},
@@ -174,6 +176,7 @@ func TestSafety(t *testing.T) {
 func TestNewDraft(t *testing.T) {
 	run(t, []row{
 		{fresh(body("Go.").with(agent.Sidecar, "").with("evals/evals.json", "{}")), ""},
+		{fresh(body("Go.").with("assets/logo.png", "\x89PNG")), "file-text"},
 		{fresh(body("Go.").with("notes.md", "")), "file-path"},
 		{fresh(body("Go.").with("assets/a", "").with("assets/a/b.txt", "")), "file-clash"},
 		{fresh(body("Go.").with("assets/a.txt", strings.Repeat("x", 256<<10+1))), "file-limits"},
@@ -262,6 +265,15 @@ func TestLevels(t *testing.T) {
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%+v: got %v, want %v", c.opts, got, c.want)
 		}
+	}
+}
+
+func TestEveryReasonForSkippingIsAnError(t *testing.T) {
+	d, opts := header("description: Use when a > b.\nversion: one\nowner: me").build()
+	opts.Agents = []agent.ID{agent.Upload}
+	errors := Errors(Check(d, opts).Findings)
+	if len(errors) != 3 || slices.ContainsFunc(errors, func(f Finding) bool { return !strings.Contains(f.Advice, "claude.ai") }) {
+		t.Errorf("got %v", errors)
 	}
 }
 

@@ -57,13 +57,14 @@ type pass struct {
 	absent   func() []absence
 	verdicts func() map[agent.ID]agent.Verdict
 
-	rule     *Rule // the one running
-	left     int   // how many more findings it may add
-	findings []*Finding
+	rule      *Rule // the one running
+	left      int   // how many more findings it may add
+	findings  []*Finding
+	refusedBy map[string]agent.ID // by the ID of each rule that has found something
 }
 
 func newPass(d draft.Draft, opts Options) *pass {
-	p := &pass{Options: opts, draft: d, doc: d.Doc()}
+	p := &pass{Options: opts, draft: d, doc: d.Doc(), refusedBy: map[string]agent.ID{}}
 	p.main, p.hasMain = d.Main()
 	p.body = sync.OnceValue(func() *markdown { return parseMarkdown(p.main.Path, p.doc.Text, p.doc.Body.Start) })
 	p.tree = sync.OnceValue(func() *tree { return newTree(d) })
@@ -137,7 +138,7 @@ func (p *pass) full() bool { return p.left <= 0 }
 func (p *pass) about(file, format string, args ...any) *Finding {
 	f := &Finding{Rule: p.rule.ID, Severity: p.level(), File: file, Message: fmt.Sprintf(format, args...), Advice: p.rule.advice}
 	if p.left--; p.left >= 0 {
-		p.findings = append(p.findings, f)
+		p.findings, p.refusedBy[f.Rule] = append(p.findings, f), p.rule.refusedBy
 	}
 	if p.left == 0 {
 		f.Message += fmt.Sprintf(" (this rule stops at %d findings)", maxPerRule)

@@ -47,6 +47,9 @@ func (p *pass) certainty(ptr pointer) certainty {
 	illustrates := says(around.before+" "+around.lead, supposingWords) || says(around.after, "would") ||
 		!ordered && says(around.before+" "+around.lead, exampleWords)
 	switch {
+	case b.isCode() && strings.HasPrefix(around.before, "#"), // a comment
+		b.isCode() && b.lang == "" && around.before != "" && !ordered && !ptr.rooted && !p.New: // sample output, as likely as not
+		return unrelated
 	case ptr.link:
 		return p.linkCertainty(ptr, around, illustrates)
 	case says(around.before+" "+around.after, optionalWords):
@@ -90,10 +93,7 @@ func rootedCertainty(name string) certainty {
 }
 
 func (p *pass) linkCertainty(ptr pointer, around context, illustrates bool) certainty {
-	const (
-		projectFiles = "agents.md|claude.md|gemini.md|security.md|code_of_conduct.md|package.json"
-		anyLabel     = "text|link|link text|title|alt|alt text|label|name|description|caption|image"
-	)
+	const anyLabel = "text|link|link text|title|alt|alt text|label|name|description|caption|image"
 	first, _, nested := strings.Cut(ptr.path, "/")
 	label := strings.TrimSuffix(around.before[strings.LastIndexByte(around.before, '[')+1:], "](")
 	name := lowerASCII(ptr.path)

@@ -27,13 +27,14 @@ func (ptr pointer) outside() bool   { return ptr.path == ".." || strings.HasPref
 
 const (
 	bundleFolders = "scripts|references|assets"
+	projectFiles  = "agents.md|claude.md|gemini.md|security.md|code_of_conduct.md|package.json"
 	// skillFolderNames are the ways in which authors write "this skill's folder".
 	skillFolderNames = "${CLAUDE_SKILL_DIR}|$CLAUDE_SKILL_DIR|{baseDir}|${SKILL_DIR}|$SKILL_DIR|{SKILL_DIR}|<SKILL_DIR>|<skill-dir>|<skill_dir>"
 )
 
 // findPointers returns the links and bundled paths of SKILL.md, and the links of the documents beside it.
 func (p *pass) findPointers() []pointer {
-	all := slices.Concat(p.linksOf(p.body()), p.mentionsOf(p.body()))
+	all := slices.Concat(p.linksOf(p.body()), p.mentionsOf(p.body()), p.miscasedNames(p.body()))
 	for _, f := range p.others() {
 		if isDocument(f) && mayLinkLocally(f.Data) {
 			all = append(all, p.linksOf(parseMarkdown(f.Path, f.Data, 0))...)
@@ -137,6 +138,30 @@ func (p *pass) mentionsOf(md *markdown) []pointer {
 	}
 }
 
+// miscasedNames finds a document beside SKILL.md that the prose names only in another letter case, as FORMS.md for forms.md.
+func (p *pass) miscasedNames(md *markdown) []pointer {
+	unnamed := map[string]bool{}
+	for _, f := range p.others() {
+		if !strings.Contains(f.Path, "/") && isDocument(f) && len(unnamed) < maxPerRule && !strings.Contains(md.text, f.Path) {
+			unnamed[lowerASCII(f.Path)] = !oneOf(lowerASCII(f.Path), projectFiles)
+		}
+	}
+	if len(unnamed) == 0 {
+		return nil
+	}
+	var out []pointer
+	for dot := range occurrences(md.text, p.doc.Body, ".md") {
+		from := max(p.doc.Body.Start, dot-100)
+		start := from + len(strings.TrimRightFunc(md.text[from:dot], func(r rune) bool { return r < utf8.RuneSelf && (isWordByte(byte(r)) || r == '-' || r == '/') }))
+		at := span(start, dot+len(".md"))
+		b, _ := md.blockAt(start)
+		if _, inLink := covering(md.links, start); unnamed[lowerASCII(at.Of(md.text))] && !inLink && !b.isCode() && !strings.HasPrefix(md.text[at.End:], "](") {
+			out = append(out, pointer{md: md, span: at, start: start, path: at.Of(md.text), rooted: true})
+		}
+	}
+	return out
+}
+
 // mentionAt reads the path whose first separator is at slash. Its first element starts no earlier than from.
 func (p *pass) mentionAt(md *markdown, from, slash int) (pointer, bool) {
 	text := md.text
@@ -155,7 +180,7 @@ func (p *pass) mentionAt(md *markdown, from, slash int) (pointer, bool) {
 	} else if first == "." && (before == "" || strings.IndexByte(" \n`\"(", before[len(before)-1]) >= 0) && p.isTopFile(text[slash+1:max(slash+1, pathEnd(text, slash))]) {
 		ptr.start, start = start, slash+1
 	} else {
-		if first == "" || first == "." || first != ".." && !oneOf(lowerASCII(first), bundleFolders) && !p.tree().folders[first] {
+		if first == "" || first == "." || first != ".." && !oneOf(lowerASCII(first[:1])+first[1:], bundleFolders) && !p.tree().folders[first] {
 			return ptr, false
 		}
 		if strings.HasSuffix(before, "./") || strings.HasSuffix(before, `.\`) {

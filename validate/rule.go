@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"skills-tui/agent"
 	"skills-tui/draft"
 )
 
@@ -20,9 +21,10 @@ type Rule struct {
 	Bad, Good  Example
 	Fixable    bool // some of its findings carry a fix
 
-	advice string // for findings that give none of their own
-	needs  input
-	check  func(*pass)
+	advice    string // for findings that give none of their own
+	needs     input
+	refusedBy agent.ID // it skips a skill for any finding of this rule, though its verdict gives only the first reason
+	check     func(*pass)
 }
 
 // input is how much of a skill a rule looks at.
@@ -62,8 +64,11 @@ func Rules() []Rule { return rules() }
 
 // RuleByID returns the rule with that ID.
 func RuleByID(id string) (Rule, bool) {
-	if i := slices.IndexFunc(rules(), func(r Rule) bool { return r.ID == id }); i >= 0 {
-		return rules()[i], true
+	all := rules()
+	for i := range all {
+		if all[i].ID == id {
+			return all[i], true
+		}
 	}
 	return Rule{}, false
 }

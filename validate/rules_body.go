@@ -162,7 +162,7 @@ func checkArguments(p *pass) {
 			if isAmount(before, after) || ph.Index > 4 && !takesArguments {
 				f := p.at(ph.Span, "%s will be replaced by an argument", ph.Span.Of(md.text)).
 					advise("Called with %d or more words, Claude Code puts word %[1]d here. Write \\%s to keep it.", ph.Index+1, ph.Span.Of(md.text))
-				if !strings.HasSuffix(before, `\`) {
+				if formula := strings.HasPrefix(after, "^") || strings.HasPrefix(strings.TrimSpace(after), `\`); !formula && !strings.HasSuffix(before, `\`) {
 					p.replace(f, "Escape the dollar sign", ph.Span, `\`+ph.Span.Of(md.text))
 				}
 			}

@@ -6,6 +6,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"skills-tui/agent"
 	"skills-tui/draft"
 )
 
@@ -36,14 +37,14 @@ func descriptionRules() []Rule {
 		Bad:     repeated("a description of 1,025 characters", "description", "x", 1025),
 		Good:    repeated("a description of 1,024 characters", "description", "x", 1024),
 	}, {
-		ID: "description-bytes", Severity: Warning, check: checkDescriptionBytes,
+		ID: "description-bytes", Severity: Warning, refusedBy: agent.Crush, check: checkDescriptionBytes,
 		Summary: "The description is too long for agents that count bytes or UTF-16 units",
 		Why:     "The format counts characters. Crush counts UTF-8 bytes, three for a Chinese character, and Copilot counts UTF-16 units, two for an emoji.",
 		advice:  "Shorten it to 1,024 bytes, which every agent accepts.",
 		Bad:     repeated("a description of 400 Chinese characters", "description", "字", 400),
 		Good:    repeated("a description of 341 Chinese characters", "description", "字", 341),
 	}, {
-		ID: "description-angle", Severity: Warning, InNewDraft: Error, check: checkDescriptionAngle,
+		ID: "description-angle", Severity: Warning, InNewDraft: Error, refusedBy: agent.Upload, check: checkDescriptionAngle,
 		Summary: "The description holds < or >",
 		Why:     "The upload to claude.ai refuses angle brackets, and Claude Code shows them to the model as &lt; and &gt;.",
 		advice:  "Say it in words, without angle brackets.",

@@ -24,7 +24,7 @@ func fieldRules() []Rule {
 		advice:  "Put it in double quotes.",
 		Bad:     header("metadata:\n  version: 1.10"), Good: header("metadata:\n  version: \"1.10\""),
 	}, {
-		ID: "metadata-nested", Severity: Warning, InNewDraft: Error, check: checkMetadataNested,
+		ID: "metadata-nested", Severity: Warning, InNewDraft: Error, refusedBy: agent.Crush, check: checkMetadataNested,
 		Summary: "A metadata value is a list or a mapping",
 		Why:     "The format maps text to text. Most agents overlook more, but Crush skips the skill.",
 		advice:  "Write it as one line of text, such as \"a, b\".",
@@ -35,12 +35,12 @@ func fieldRules() []Rule {
 		Why:     "The setting is ignored, or the skill is skipped. Only bare true and false are booleans to every agent.",
 		Bad:     header(`user-invocable: "false"`), Good: header("user-invocable: false"),
 	}, {
-		ID: "field-misspelt", Severity: Warning, InNewDraft: Error, Fixable: true, check: checkMisspeltFields,
+		ID: "field-misspelt", Severity: Warning, InNewDraft: Error, Fixable: true, refusedBy: agent.Upload, check: checkMisspeltFields,
 		Summary: "A key is close to a known one",
 		Why:     "Agents ignore unknown keys in silence, so the setting has no effect.",
 		Bad:     header("user_invocable: false"), Good: header("user-invocable: false"),
 	}, {
-		ID: "field-unknown", Severity: Warning, InNewDraft: Error, Fixable: true, check: checkUnknownFields,
+		ID: "field-unknown", Severity: Warning, InNewDraft: Error, Fixable: true, refusedBy: agent.Upload, check: checkUnknownFields,
 		Summary: "No agent knows this key",
 		Why:     "Agents ignore it, and the upload to claude.ai refuses the skill. Your own keys belong under metadata.",
 		advice:  "Agents ignore it. Move it under metadata, or remove it.",

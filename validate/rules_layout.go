@@ -38,7 +38,7 @@ func layoutRules() []Rule {
 		advice:  "Write the steps that the agent should follow.",
 		Bad:     whole(exampleHeader), Good: body("1. Group the changes by kind."),
 	}, {
-		ID: "skill-size", Severity: Warning, InNewDraft: Error, needs: theHeader, check: checkSkillSize,
+		ID: "skill-size", Severity: Warning, InNewDraft: Error, needs: theHeader, refusedBy: agent.Alisio, check: checkSkillSize,
 		Summary: "SKILL.md is over 64 KB",
 		Why:     "Alisio skips a larger file, and every other agent puts all of it in the context.",
 		advice:  "Move detail to files in references/, and say when to read each.",
@@ -79,12 +79,12 @@ func layoutRules() []Rule {
 		advice:  "Trim the draft. Larger files can be added to the folder after saving.",
 		Bad:     adding("21 files in assets/", 21, 1), Good: adding("20 files in assets/", 20, 1),
 	}, {
-		ID: "file-text", Severity: Off, InNewDraft: Error, check: checkFileText,
-		Summary: "A new draft's file is not UTF-8 text",
-		Why:     "Everything in a draft should be readable before it is saved.",
-		advice:  "Remove it. Images and other binary files can be added to the folder after saving.",
-		Bad:     described("assets/logo.png", func(d draft.Draft) draft.Draft { return d.With("assets/logo.png", "\x89PNG") }).under(isNew),
-		Good:    body("Draft the notes.").with("assets/logo.svg", "").under(isNew),
+		ID: "file-text", Severity: Warning, InNewDraft: Error, check: checkFileText,
+		Summary: "A document or script is not UTF-8 text",
+		Why:     "Agents read it garbled. In a new draft every file must be text, so that all of it can be read before it is saved.",
+		advice:  "Save it as UTF-8, or remove it. Images and other binary files can be added to a skill once it is saved.",
+		Bad:     described("references/style.md, saved as Windows-1252", func(d draft.Draft) draft.Draft { return d.With("references/style.md", "Caf\xe9") }),
+		Good:    body("Draft the notes.").with("references/style.md", ""),
 	}}
 }
 
@@ -229,7 +229,8 @@ func checkFileLimits(p *pass) {
 
 func checkFileText(p *pass) {
 	for _, f := range p.others() {
-		if f.Kind == draft.Binary || f.Kind == draft.Unread {
+		meantAsText := oneOf(path.Ext(f.Path), ".md|.sh|.py") && !isHousekeeping(f.Path) && !isSample(f)
+		if f.Kind == draft.Binary && meantAsText || p.New && (f.Kind == draft.Binary || f.Kind == draft.Unread) {
 			p.about(f.Path, "the file is not UTF-8 text")
 		}
 	}

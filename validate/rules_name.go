@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"skills-tui/agent"
 	"skills-tui/draft"
 )
 
@@ -39,7 +40,7 @@ func nameRules() []Rule {
 		advice:  "Use a to z, digits and hyphens. The description and the body can be in any language.",
 		Bad:     header("name: notas-de-versión"), Good: header("name: notas-de-version"),
 	}, {
-		ID: "name-reserved", Severity: Warning, InNewDraft: Error, check: nameCheck(reservedProblem),
+		ID: "name-reserved", Severity: Warning, InNewDraft: Error, refusedBy: agent.Upload, check: nameCheck(reservedProblem),
 		Summary: "The name holds \"claude\" or \"anthropic\"",
 		Why:     "claude.ai and the Skills API refuse such a name.",
 		advice:  "Leave the word out of the name.",

@@ -72,34 +72,36 @@ func explains(cause agent.Cause) string {
 // checkAgents names on each finding the agents that it affects, and reports the verdicts that no finding explains.
 func checkAgents(p *pass) {
 	type effect struct{ skipped, altered []string }
-	effects := map[*Finding]*effect{}
+	effects := map[*Finding]effect{}
 	unexplained := map[string]*Finding{}
 	for _, profile := range profiles() {
 		verdict := p.verdicts()[profile.ID]
 		if verdict.Status == agent.Loads {
 			continue
 		}
-		blocks := verdict.Status == agent.Skipped && slices.Contains(p.Agents, profile.ID)
-		f := p.explanation(verdict)
-		if f == nil {
-			if !blocks && p.accepted(verdict) {
-				continue
-			}
+		skips := verdict.Status == agent.Skipped
+		blocks := skips && slices.Contains(p.Agents, profile.ID)
+		cause := p.explanation(verdict)
+		if cause == nil && (blocks || !p.accepted(verdict)) {
 			if unexplained[verdict.Reason] == nil {
 				unexplained[verdict.Reason] = p.reportVerdict(profile, verdict)
 			}
-			f = unexplained[verdict.Reason]
+			cause = unexplained[verdict.Reason]
 		}
-		if blocks {
-			f.Severity = Error
-		}
-		if effects[f] == nil {
-			effects[f] = &effect{}
-		}
-		if verdict.Status == agent.Skipped {
-			effects[f].skipped = append(effects[f].skipped, profile.Name)
-		} else {
-			effects[f].altered = append(effects[f].altered, profile.Name)
+		for _, f := range p.findings {
+			if f != cause && (!skips || p.refusedBy[f.Rule] != profile.ID) {
+				continue
+			}
+			if blocks {
+				f.Severity = Error
+			}
+			e := effects[f]
+			if skips {
+				e.skipped = append(e.skipped, profile.Name)
+			} else {
+				e.altered = append(e.altered, profile.Name)
+			}
+			effects[f] = e
 		}
 	}
 	for f, e := range effects {
@@ -161,6 +163,8 @@ func (p *pass) reportVerdict(profile agent.Profile, verdict agent.Verdict) *Find
 		return p.about(p.main.Path, format, profile.Name, verdict.Reason).advise("'skills-tui show --agent %s' prints what it gets.", profile.ID)
 	case verdict.Cause == agent.CauseUnknownKey:
 		return p.at(field.KeySpan, "%s doesn't accept %s", profile.Name, clip(field.Key)).advise("Remove the field from the copy that you upload.")
+	case verdict.Cause == agent.CauseLength:
+		return p.on(field, format, profile.Name, verdict.Reason).advise("Shorten it.")
 	case verdict.Status == agent.Altered && field.Key == "description":
 		return p.on(field, format, profile.Name, verdict.Reason).advise("It is read as %s. Write it in double quotes, on one line.", quoted(verdict.Description))
 	case field.Value.Type == draft.TypeString && verdict.Cause == agent.CauseYAML:
