@@ -171,15 +171,16 @@ func (p *pass) mentionAt(md *markdown, from, slash int) (pointer, bool) {
 		start--
 	}
 	first, before := text[start:slash], text[:start]
-	if name := skillFolderName(strings.TrimSuffix(text[:slash], `"`)); name != "" {
+	switch name := skillFolderName(strings.TrimSuffix(text[:slash], `"`)); {
+	case name != "":
 		ptr.rooted, ptr.start, start = true, strings.LastIndex(text[:slash], name), slash+1
-	} else if first == p.folder() && first != "" && strings.HasSuffix(before, "skills/") {
+	case first != "" && strings.HasSuffix(before, "skills/") && first == p.folder():
 		// The place where the skill is installed.
 		near := before[max(0, start-200):]
 		ptr.rooted, ptr.start, start = true, start-len(near)+strings.LastIndexAny(near, " \t\n`\"'(=")+1, slash+1
-	} else if first == "." && (before == "" || strings.IndexByte(" \n`\"(", before[len(before)-1]) >= 0) && p.isTopFile(text[slash+1:max(slash+1, pathEnd(text, slash))]) {
+	case first == "." && (before == "" || strings.IndexByte(" \n`\"(", before[len(before)-1]) >= 0) && p.isTopFile(text[slash+1:max(slash+1, pathEnd(text, slash))]):
 		ptr.start, start = start, slash+1
-	} else {
+	default:
 		if first == "" || first == "." || first != ".." && !oneOf(lowerASCII(first[:1])+first[1:], bundleFolders) && !p.tree().folders[first] {
 			return ptr, false
 		}

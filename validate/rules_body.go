@@ -93,6 +93,7 @@ func checkFences(p *pass) {
 
 func checkPlaceholders(p *pass) {
 	const filler = "[todo|[tbd|[fixme|[insert your|lorem ipsum dolor|replace with description|replace this with|insert instructions below|[待补充|[待填写|[pendiente"
+	const fillerStarts = "TOD TBD FIX Lor Rep Ins" // rules out most lines at a glance
 	if field, ok := p.scalar("description"); ok {
 		text := lowerASCII(field.Value.Text)
 		if says(unquote(text), filler) || isBareTodo(field.Value.Text) {
@@ -112,7 +113,7 @@ func checkPlaceholders(p *pass) {
 				words = words[i:]
 			}
 			at += len(line)
-			if len(words) < 3 || words[0] != '[' && !strings.Contains("TOD TBD FIX Lor Rep Ins", words[:3]) {
+			if len(words) < 3 || words[0] != '[' && !strings.Contains(fillerStarts, words[:3]) {
 				continue
 			}
 			found, ok := findPhrase(lowerASCII(words[:min(len(words), 40)]), filler)

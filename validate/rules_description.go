@@ -152,7 +152,7 @@ func checkDescriptionPerson(p *pass) {
 		// "I" is a pronoun only at the start of a sentence: not in I/O, Type I or i.e.
 		if word := at.Of(lower); word == "i" || word == "we" {
 			before := strings.TrimSpace(lower[:at.Start])
-			if before != "" && !strings.HasSuffix(before, ".") || at.End == len(lower) || !strings.ContainsAny(lower[at.End:at.End+1], " '\xe2") {
+			if before != "" && !strings.HasSuffix(before, ".") || strings.IndexAny(lower[at.End:], " '’") != 0 {
 				continue
 			}
 		}

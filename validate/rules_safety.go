@@ -153,13 +153,13 @@ func checkDownloads(p *pass) {
 
 // pipedDownload looks at both sides of a pipe, for such as "curl URL | sudo bash".
 func pipedDownload(text string, pipe int) (draft.Span, bool) {
-	const reach = 400
+	const reach, programStarts = 400, "sh ba zs da ie IE In pw su py no pe ru /b /u"
 	at := pipe + 1
 	for at < len(text) && at < pipe+reach && (text[at] == ' ' || text[at] == '\\' || text[at] == '\r' || text[at] == '\n') {
 		at++
 	}
 	// Nearly every pipe is part of a table, and its next letters rule it out.
-	if at+2 > len(text) || !isLetter(text[at]) && text[at] != '/' || !strings.Contains("sh ba zs da ie IE In pw su py no pe ru /b /u", text[at:at+2]) {
+	if at+2 > len(text) || !isLetter(text[at]) && text[at] != '/' || !strings.Contains(programStarts, text[at:at+2]) {
 		return draft.Span{}, false
 	}
 	line := text[at:min(len(text), at+reach)]

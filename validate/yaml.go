@@ -22,27 +22,28 @@ func checkYAML(p *pass) {
 	}
 }
 
-func (p *pass) invalidLine(fault *draft.Fault) *Finding {
+func (p *pass) invalidLine(fault *draft.Fault) {
 	line := lineAt(p.doc.Text, fault.Offset)
 	text := line.Of(p.doc.Text)
 	key, rest, colon := strings.Cut(strings.TrimSpace(text), ":")
 	switch indent := text[:len(text)-len(strings.TrimLeft(text, " \t"))]; {
 	case strings.Contains(text, "\u00a0"):
-		return p.at(line, "invalid YAML: this line holds a no-break space").advise(plainSpaces)
+		p.at(line, "invalid YAML: this line holds a no-break space").advise(plainSpaces)
 	case strings.Contains(fault.Message, "control"):
-		return p.at(line, "invalid YAML: this line holds a control character").advise("Remove it. Terminal colours and copied text bring them along.")
+		p.at(line, "invalid YAML: this line holds a control character").advise("Remove it. Terminal colours and copied text bring them along.")
 	case indent == "" && strings.Contains(key, "："):
-		return p.at(line, "invalid YAML: the colon is a full-width one").advise("Write an ASCII colon and a space after the key.")
+		p.at(line, "invalid YAML: the colon is a full-width one").advise("Write an ASCII colon and a space after the key.")
 	case strings.Contains(indent, "\t"):
-		return p.at(line, "invalid YAML: a tab indents this line").advise("Indent with spaces.")
+		p.at(line, "invalid YAML: a tab indents this line").advise("Indent with spaces.")
 	case indent == "" && colon && rest != "" && rest[0] != ' ' && isKey(key):
-		return p.at(line, "invalid YAML: no space after \"%s:\"", clip(key)).advise("Put a plain space after the colon.")
+		p.at(line, "invalid YAML: no space after \"%s:\"", clip(key)).advise("Put a plain space after the colon.")
 	case indent == "" && !isKey(key):
-		return p.at(line, "invalid YAML: this line is not a field").
+		p.at(line, "invalid YAML: this line is not a field").
 			advise("Indent it if it continues the value above. If the body starts here, put a --- line before it.")
+	default:
+		p.at(span(min(fault.Offset, line.End), line.End), "invalid YAML: %s", clip(fault.Message)).
+			advise("Check the indentation, and put text that holds punctuation in double quotes.")
 	}
-	return p.at(span(min(fault.Offset, line.End), line.End), "invalid YAML: %s", clip(fault.Message)).
-		advise("Check the indentation, and put text that holds punctuation in double quotes.")
 }
 
 const plainSpaces = "YAML takes only plain spaces after a colon and in indentation. Text copied from a page often has others."
