@@ -229,8 +229,7 @@ func Tiers(d draft.Draft) Cost {
 	main, _ := d.Main()
 	rest := 0
 	for _, f := range d.Files() {
-		forTools := f.Path == Sidecar || strings.HasPrefix(f.Path, "evals/")
-		if f.Path != main.Path && f.Kind == draft.Text && !forTools {
+		if f.Path != main.Path && f.Kind == draft.Text && !ForTools(f.Path) {
 			rest += len(f.Data)
 		}
 	}
@@ -240,3 +239,6 @@ func Tiers(d draft.Draft) Cost {
 		OnDemand: draft.Tokens(rest),
 	}
 }
+
+// ForTools reports whether a skill's file is there for a program, and not for the model to read.
+func ForTools(path string) bool { return path == Sidecar || strings.HasPrefix(path, "evals/") }

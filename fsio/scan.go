@@ -73,6 +73,11 @@ func (s Installed) SeenBy() []agent.ID {
 	return ids
 }
 
+// Hidden reports whether the skill keeps itself out of an agent's index, to be called only by the user.
+func (s Installed) Hidden() bool {
+	return slices.ContainsFunc(s.Agents, func(seen Sighting) bool { return seen.Verdict.Hidden })
+}
+
 // Scan lists every skill in every agent's project and user folders, and the
 // disabled ones, sorted by name with the project's first. It reads only the
 // start of each SKILL.md. What cannot be read is listed with its Problem.

@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -18,12 +19,22 @@ type skills struct {
 	scans     int // finished so far
 	scanning  bool
 	scanAgain bool
+	afterScan []func() tea.Cmd // for the next scan to start
+	library   *library         // nil until it is first opened
 }
 
-// survey takes the first look at the machine.
+// survey takes the first look at the machine. With thousands of skills that
+// keeps every core busy for a moment, so it lets the first frame go ahead.
 func (u *ui) survey() tea.Cmd {
+	const headStart = 30 * time.Millisecond
 	places := u.env.Places
-	return tea.Batch(u.listKept(nil), u.rescan(),
+	scan := after(headStart, func() tea.Cmd {
+		if u.scanning || u.scans > 0 {
+			return nil
+		}
+		return u.rescan()
+	})
+	return tea.Batch(u.listKept(nil), scan,
 		compute(func() []agent.Profile { return fsio.AgentsInUse(places) }, func(found []agent.Profile) tea.Cmd {
 			for _, p := range found {
 				u.inUse = append(u.inUse, p.ID)
@@ -37,22 +48,38 @@ func (u *ui) rescan() tea.Cmd {
 	if u.scanAgain = u.scanning; u.scanning {
 		return nil
 	}
-	u.scanning = true
+	waiting := u.afterScan
+	u.scanning, u.afterScan = true, nil
 	return compute((*u.env).Scan, func(in workflow.Installed) tea.Cmd {
 		u.installed, u.scanning = in, false
+		var cmds []tea.Cmd
 		if u.scans++; u.scanAgain {
-			return u.rescan()
+			cmds = append(cmds, u.rescan())
 		}
-		return nil
+		for _, then := range waiting {
+			cmds = append(cmds, then())
+		}
+		return tea.Batch(cmds...)
 	})
+}
+
+// rescanThen runs a step once what is installed is known as of now.
+func (u *ui) rescanThen(then func() tea.Cmd) tea.Cmd {
+	u.afterScan = append(u.afterScan, then)
+	return u.rescan()
+}
+
+// agents returns those that the settings name, else those in use.
+func (u *ui) agents() []agent.ID {
+	if len(u.env.Checks.Agents) > 0 {
+		return u.env.Checks.Agents
+	}
+	return u.inUse
 }
 
 // audience names the agents that the skill is for, in a header.
 func (u *ui) audience() string {
-	ids := u.env.Checks.Agents
-	if len(ids) == 0 {
-		ids = u.inUse
-	}
+	ids := u.agents()
 	var names []string
 	for _, id := range ids[:min(len(ids), 2)] {
 		names = append(names, string(id))

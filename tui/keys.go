@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -58,26 +59,23 @@ func find(table []binding, key string, typing bool) (binding, bool) {
 	return binding{}, false
 }
 
-// footer names the state and as many keys as fit. The last hint always stays.
+// footer names the state and as many keys as fit. The way out and the last hint always stay.
 func footer(table []binding, typing bool, width int) string {
 	state := faint.on("BROWSE")
 	if typing {
 		state = strong.on("TYPING")
 	}
-	var hints []string
-	taken := map[string]bool{}
+	var keys, hints []string
 	for _, b := range table {
-		if b.hint == "" {
-			continue
-		}
-		if keys := b.usable(typing); len(keys) > 0 && !taken[keys[0]] {
-			taken[keys[0]] = true
-			hints = append(hints, "  "+bold.on(keys[0])+" "+faint.on(b.hint))
+		if usable := b.usable(typing); b.hint != "" && len(usable) > 0 && !slices.Contains(keys, usable[0]) {
+			keys, hints = append(keys, usable[0]), append(hints, "  "+bold.on(usable[0])+" "+faint.on(b.hint))
 		}
 	}
 	row := func() string { return " " + state + strings.Join(hints, "") }
-	for len(hints) > 1 && cells(row()) > width {
-		hints = append(hints[:len(hints)-2], hints[len(hints)-1])
+	for i := len(hints) - 2; i >= 0 && cells(row()) > width; i-- {
+		if keys[i] != "esc" {
+			hints[i] = ""
+		}
 	}
 	return fit(row(), width)
 }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -73,8 +74,31 @@ func beside(blocks ...[]string) []string {
 
 // wrap makes any text safe and breaks it into rows.
 func wrap(text string, width int) []string {
-	text = strings.ReplaceAll(termtext.Safe(text), "\t", "    ")
-	return strings.Split(ansi.WrapWc(text, max(width, 2), ""), "\n")
+	var rows []string
+	for line := range strings.SplitSeq(strings.ReplaceAll(termtext.Safe(text), "\t", "    "), "\n") {
+		for more := true; more; more = line != "" {
+			end := rowEnd(line, max(width, 2))
+			rows, line = append(rows, strings.TrimRight(line[:end], " ")), strings.TrimLeft(line[end:], " ")
+		}
+	}
+	return rows
+}
+
+// rowEnd returns how many bytes of a line go on its first row. Unlike ansi.Wrap
+// it doesn't break at a hyphen, which nearly every skill's name and path has.
+func rowEnd(line string, width int) int {
+	used, lastBreak := 0, 0
+	for at := 0; at < len(line); {
+		cluster, n := ansi.FirstGraphemeCluster(line[at:], ansi.WcWidth)
+		if at > 0 && (n > 1 || cluster == " " && line[at-1] != ' ') { // Chinese and Japanese break anywhere
+			lastBreak = at
+		}
+		if used += n; used > width && at > 0 {
+			return cmp.Or(lastBreak, at)
+		}
+		at += len(cluster)
+	}
+	return len(line)
 }
 
 // wrap is the function wrap with every row in this style.

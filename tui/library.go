@@ -9,33 +9,32 @@ import (
 
 	"skills-tui/fsio"
 	"skills-tui/tui/editor"
-	"skills-tui/validate"
 	"skills-tui/workflow"
 )
 
-// library lists every installed skill.
+// library lists every installed skill. There is one, which keeps its place and its findings between visits.
 type library struct {
 	list
 	u         *ui
+	visit     context.Context
 	filter    *field
 	filtering bool
 	skills    []fsio.Installed
 	shown     []int  // indexes into skills
 	scans     int    // the scan that skills came from
-	want      string // the folder to put the cursor on once it is listed
+	want      string // the folder to put the cursor on at the next scan
+	tallies   tallies
 
-	counts       map[string]findingCounts // by real folder, filled in as they come
-	stopCounting context.CancelFunc
-
-	tab      libraryTab
-	reading  bool // the focus is on the right-hand pane
-	examined workflow.Examined
-	asked    askedFor
-	preview  markdown
-	detail   scroll
-	overview overview
-	undo     []fsio.Backup
-	busy     bool
+	tab       libraryTab
+	reading   bool // the focus is on the pane, not the list
+	examined  workflow.Examined
+	asked     askedFor
+	examining bool
+	preview   markdown
+	detail    scroll
+	overview  overview
+	undo      []fsio.Backup
+	busy      bool
 }
 
 type askedFor struct {
@@ -43,24 +42,27 @@ type askedFor struct {
 	scans int
 }
 
-// findingCounts is how many errors, warnings and suggestions a skill has.
-type findingCounts map[validate.Severity]int
-
-func countFindings(findings []validate.Finding) findingCounts {
-	counts := findingCounts{}
-	for _, f := range findings {
-		counts[f.Severity]++
-	}
-	return counts
-}
-
 func (u *ui) openLibrary() tea.Cmd {
-	l := &library{u: u, counts: map[string]findingCounts{}, preview: u.newMarkdown(), want: u.work.Dir, stopCounting: func() {}}
-	l.filter = u.newField(editor.Options{SingleLine: true, Placeholder: "filter"}, "")
-	l.filter.edited = func(string, bool) tea.Cmd { l.at = 0; l.narrow(); return nil }
+	if u.library == nil {
+		l := &library{u: u, tallies: tallies{byDir: map[string]counted{}}, preview: u.newMarkdown()}
+		l.filter = u.newField(editor.Options{SingleLine: true, Placeholder: "a name, or words of a description"}, "")
+		l.filter.edited = func(string, bool) tea.Cmd { l.at = 0; l.narrow(); return nil }
+		u.library = l
+	}
+	l, places := u.library, u.env.Places
+	// Undoing a change from an earlier visit would take back the edits made since, too.
+	l.undo, l.filtering, l.reading = nil, false, false
+	l.scans, l.want = -1, u.work.Dir
+	u.close(l)
 	u.open(l)
-	places := u.env.Places
-	return u.follow(l, func(ctx context.Context, changed func()) error { return fsio.Watch(ctx, places, changed) }, u.rescan)
+	l.visit = u.lifetime(l)
+	follow := func() tea.Cmd {
+		return u.follow(l, func(ctx context.Context, changed func()) error { return fsio.Watch(ctx, places, changed) }, u.rescan)
+	}
+	if u.scans == 0 { // the list comes first; setting up the watches takes as long again
+		return u.rescanThen(follow)
+	}
+	return follow()
 }
 
 func (l *library) current() (fsio.Installed, bool) {
@@ -72,7 +74,7 @@ func (l *library) current() (fsio.Installed, bool) {
 
 // narrow lists the skills whose name matches the filter, however loosely, then those whose description holds it.
 func (l *library) narrow() {
-	query := strings.TrimSpace(l.filter.Text())
+	query := strings.ToLower(strings.TrimSpace(l.filter.Text()))
 	names := make([]string, len(l.skills))
 	for i, s := range l.skills {
 		names[i] = s.Name
@@ -83,33 +85,32 @@ func (l *library) narrow() {
 		byName[i] = true
 	}
 	for i, s := range l.skills {
-		if !byName[i] && strings.Contains(strings.ToLower(s.Description), strings.ToLower(query)) {
+		if !byName[i] && strings.Contains(strings.ToLower(s.Description), query) {
 			l.shown = append(l.shown, i)
 		}
 	}
 	l.resize(len(l.shown))
 }
 
+// goTo puts the cursor on the skill in a folder, and reports whether that is listed.
+func (l *library) goTo(dir string) bool {
+	at := slices.IndexFunc(l.shown, func(i int) bool { return l.skills[i].RealDir == dir || l.skills[i].Dir == dir })
+	if at >= 0 {
+		l.at = at
+	}
+	return at >= 0
+}
+
+func (l *library) clearFilter() {
+	was, _ := l.current()
+	l.filtering = false
+	l.filter.set("")
+	l.narrow()
+	l.goTo(was.Dir)
+}
+
 func (l *library) refresh() tea.Cmd {
-	u := l.u
-	var cmds []tea.Cmd
-	if l.scans != u.scans {
-		was, _ := l.current()
-		l.scans, l.skills = u.scans, u.installed.Skills
-		l.narrow()
-		for _, dir := range []string{was.RealDir, l.want} {
-			if i := slices.IndexFunc(l.shown, func(i int) bool { return l.skills[i].RealDir == dir }); i >= 0 {
-				if l.at = i; dir == l.want {
-					l.want = ""
-				}
-			}
-		}
-		cmds = append(cmds, l.countAll())
-	}
-	if s, ok := l.current(); ok && l.asked != (askedFor{s.Dir, l.scans}) {
-		l.asked = askedFor{s.Dir, l.scans}
-		cmds = append(cmds, l.examine(s))
-	}
+	cmds := []tea.Cmd{l.takeScan(), l.examine()}
 	if _, width, height := l.layout(); l.tab == previewTab {
 		cmds = append(cmds, l.preview.render(width-4, height-2))
 	} else if l.tab == overviewTab {
@@ -118,95 +119,83 @@ func (l *library) refresh() tea.Cmd {
 	return tea.Batch(cmds...)
 }
 
-func (l *library) examine(s fsio.Installed) tea.Cmd {
-	env, asked := *l.u.env, l.asked
+// takeScan lists the latest scan, if it is new. The cursor stays with its skill unless another is wanted.
+func (l *library) takeScan() tea.Cmd {
+	u := l.u
+	if l.scans == u.scans || u.scans == 0 {
+		return nil
+	}
+	was, _ := l.current()
+	l.scans, l.skills = u.scans, u.installed.Skills
+	l.narrow()
+	if l.goTo(was.RealDir); l.goTo(l.want) || !u.scanning {
+		l.want = ""
+	}
+	first := 0 // those in sight are checked first
+	if len(l.shown) > 0 {
+		first = l.shown[max(l.at-l.height, 0)]
+	}
+	return l.tallies.recount(l.visit, *u.env, slices.Concat(l.skills[first:], l.skills[:first]))
+}
+
+// examine reads the current skill, one at a time however fast the cursor moves.
+func (l *library) examine() tea.Cmd {
+	s, ok := l.current()
+	if !ok || l.examining || l.asked == (askedFor{s.Dir, l.scans}) {
+		return nil
+	}
+	l.asked, l.examining = askedFor{s.Dir, l.scans}, true
+	env := *l.u.env
 	return compute(func() workflow.Examined { return env.Examine(s) }, func(e workflow.Examined) tea.Cmd {
-		if l.asked != asked {
-			return nil
-		}
 		if l.examined.Dir != e.Dir {
 			l.preview.Reset("", 1)
-			l.detail.top = 0
 		}
-		l.examined = e
+		l.examined, l.examining = e, false
 		l.preview.SetText(e.Draft.Body(), 1)
 		return nil
 	})
 }
 
-// countAll checks every skill again, starting with those in sight.
-func (l *library) countAll() tea.Cmd {
-	type counted struct {
-		dir    string
-		counts findingCounts
-	}
-	l.stopCounting()
-	ctx, stop := context.WithCancel(l.u.lifetime(l))
-	l.stopCounting = stop
-	env, first := *l.u.env, 0
-	if len(l.shown) > 0 {
-		first = l.shown[min(l.top, len(l.shown)-1)]
-	}
-	skills := slices.Concat(l.skills[first:], l.skills[:first])
-	return stream(func(report func(counted)) (struct{}, error) {
-		env.ExamineAll(ctx, skills, func(e workflow.Examined) {
-			counts := countFindings(e.Findings)
-			if e.Err != nil {
-				counts[validate.Error]++
-			}
-			report(counted{e.RealDir, counts})
-		})
-		return struct{}{}, nil
-	}, func(c counted) {
-		if ctx.Err() == nil {
-			l.counts[c.dir] = c.counts
-		}
-	}, func(struct{}, error) tea.Cmd { return nil })
-}
-
 func (l *library) typing() bool { return l.filtering }
 
 func (l *library) input(msg tea.Msg) tea.Cmd {
-	if !l.filtering {
+	if _, pasted := msg.(tea.PasteMsg); !l.filtering && !pasted {
 		return nil
 	}
+	l.filtering, l.reading = true, false
 	_, cmd := l.filter.handle(msg)
 	return cmd
 }
 
 func (l *library) bindings() []binding {
-	u := l.u
-	moving := l.list.bindings()
-	if l.reading && l.tab == previewTab {
-		moving = l.preview.bindings()
-	} else if l.reading {
-		moving = l.detail.bindings()
-	}
-	clearFilter := do(func() {
-		was, _ := l.current()
-		l.filtering = false
-		l.filter.set("")
-		l.narrow()
-		l.moveTo(slices.IndexFunc(l.skills, func(s fsio.Installed) bool { return s.Dir == was.Dir }))
-	})
+	moving := movement(func(by int) { l.moveTo(l.at + by); l.detail.top = 0 }, func() int { return l.height })
 	if l.filtering {
-		return append([]binding{
+		return slices.Concat([]binding{
 			{keys: "enter tab", label: "Keep the filter", hint: "done", run: do(func() { l.filtering = false })},
-			{keys: "esc", label: "Clear the filter", hint: "clear", run: clearFilter},
-		}, moving...)
+			{keys: "esc", label: "Clear the filter", hint: "clear", run: do(l.clearFilter)},
+		}, l.filter.bindings(), moving[:4]) // home and end move in the text
 	}
-	back := u.closing(l, "back")
-	if l.reading {
+	if l.tab == overviewTab || l.reading && l.tab == detailTab {
+		moving = l.detail.bindings()
+	} else if l.reading {
+		moving = l.preview.bindings()
+	}
+	back := l.u.closing(l, "back")
+	switch {
+	case l.tab == overviewTab:
+		back.run = do(func() { l.show(detailTab) })
+	case l.reading:
 		back.run = do(func() { l.reading = false })
-	} else if l.filter.Text() != "" {
-		back.run = clearFilter
+	case l.filter.Text() != "":
+		back.hint, back.run = "clear", do(l.clearFilter)
 	}
 	rows := slices.Concat(l.actions(), moving, []binding{
-		{keys: "tab shift+tab", label: "Switch between the list and the pane beside it", run: do(func() { l.reading = !l.reading })},
-		back,
+		{keys: "tab shift+tab", label: "Switch between the list and the pane", why: unless(l.tab != overviewTab, "The index has no list"), run: do(func() { l.reading = !l.reading })},
 	})
 	for tab, name := range libraryTabs {
-		rows = append(rows, binding{keys: string(rune('1' + tab)), label: "Show " + name, run: do(func() { l.tab, l.detail.top = libraryTab(tab), 0 })})
+		rows = append(rows, binding{keys: string(rune('1' + tab)), label: "Go to " + name, run: do(func() { l.show(libraryTab(tab)) })})
 	}
-	return rows
+	return append(rows, back)
 }
+
+func (l *library) show(tab libraryTab) { l.tab, l.detail.top = tab, 0 }

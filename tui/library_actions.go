@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -18,7 +19,7 @@ import (
 func (l *library) actions() []binding {
 	u, store := l.u, l.u.env.Store
 	s, ok := l.current()
-	none := unless(ok, "There is no skill here")
+	none := cmp.Or(unless(ok, "There is no skill here"), unless(l.tab != overviewTab, "Choose a skill first: esc shows the list"))
 	thinking := unless(u.work.Running() == nil, "Wait for the model, or cancel it first")
 	locked := cmp.Or(u.readOnly(), unless(!l.busy, "The last change is still being made"))
 	fixed := cmp.Or(none, locked)
@@ -26,63 +27,97 @@ func (l *library) actions() []binding {
 	pinned := cmp.Or(fixed, unless(s.RealDir != u.work.Dir || !u.work.Unsaved(), "It has unsaved changes here; save or undo them first"))
 	asleep := unless(!s.Disabled, "Enable it first")
 
-	toggle := binding{keys: "x", label: "Disable or enable", hint: "disable", why: pinned, run: func() tea.Cmd {
-		return l.change("Disabled "+s.Name, s, func() (fsio.Saved, error) { return store.Disable(s.Dir) })
+	toggle := binding{keys: "x", label: "Disable or enable", hint: when(none == "", "disable"), why: pinned, run: func() tea.Cmd {
+		return l.change("Disabled "+s.Name, func() (fsio.Saved, error) { return store.Disable(s.Dir) })
 	}}
 	if s.Disabled {
-		toggle.hint, toggle.run = "enable", func() tea.Cmd {
-			return l.change("Enabled "+s.Name, s, func() (fsio.Saved, error) { return store.Enable(s.Dir) })
+		toggle.hint, toggle.run = when(none == "", "enable"), func() tea.Cmd {
+			return l.change("Enabled "+s.Name, func() (fsio.Saved, error) { return store.Enable(s.Dir) })
 		}
 	}
 	return []binding{
-		{keys: "enter e", label: "Edit", hint: "edit", why: cmp.Or(none, thinking), run: func() tea.Cmd { return u.edit(s.Dir) }},
-		{keys: "/ ctrl+f", label: "Filter", hint: "filter", run: do(func() { l.filtering, l.reading = true, false })},
+		{keys: "enter e", label: "Edit", hint: when(none == "", "edit"), why: cmp.Or(none, thinking), run: func() tea.Cmd { return u.edit(s.Dir) }},
+		{keys: "/ ctrl+f", label: "Filter", hint: "filter", run: do(func() {
+			if l.filtering, l.reading = true, false; l.tab == overviewTab {
+				l.show(detailTab)
+			}
+		})},
 		{keys: "n", label: "New skill", hint: "new", why: thinking, run: func() tea.Cmd { return u.switchTo(u.env.NewWork()) }},
 		{keys: "u ctrl+z", label: "Undo the last change", hint: when(len(l.undo) > 0, "undo"), why: cmp.Or(locked, unless(len(l.undo) > 0, "Nothing to undo; b lists the backups")), run: l.undoLast},
 		toggle,
-		{keys: "d delete", label: "Delete", hint: "delete", why: pinned, run: func() tea.Cmd { return l.confirmDelete(s) }},
-		{keys: "r", label: "Rename", hint: "rename", why: pinned, run: func() tea.Cmd { return l.askName("Rename", "Renamed to ", s, s.Name, store.Rename) }},
-		{keys: "c", label: "Duplicate", hint: "duplicate", why: fixed, run: func() tea.Cmd { return l.askName("Duplicate", "Duplicated as ", s, s.Name+"-copy", store.Duplicate) }},
-		{keys: "m", label: "Move between project and global", hint: "move", why: cmp.Or(pinned, asleep), run: func() tea.Cmd { return l.move(s) }},
-		{keys: "l", label: "Link for an agent that can't see it", hint: "link", why: cmp.Or(fixed, asleep), run: func() tea.Cmd { return l.link(s) }},
-		{keys: "P", label: "Pack a zip for upload", why: cmp.Or(fixed, unless(l.examined.Dir == s.Dir && l.examined.Err == nil, "It has not been read")), run: func() tea.Cmd { return u.pack(l.examined.Skill) }},
+		{keys: "d delete", label: "Delete", hint: when(none == "", "delete"), why: pinned, run: func() tea.Cmd { return l.confirmDelete(s) }},
+		{keys: "r", label: "Rename", hint: when(none == "", "rename"), why: pinned, run: func() tea.Cmd { return l.askName("Rename", "Renamed to ", s, s.Name, store.Rename) }},
+		{keys: "c", label: "Duplicate", hint: when(none == "", "duplicate"), why: fixed, run: func() tea.Cmd { return l.askName("Duplicate", "Duplicated as ", s, s.Name+"-copy", store.Duplicate) }},
+		{keys: "m", label: "Move between project and global", hint: when(none == "", "move"), why: cmp.Or(pinned, asleep), run: func() tea.Cmd { return l.move(s) }},
+		{keys: "l", label: "Link for an agent that can't see it", hint: when(none == "", "link"), why: cmp.Or(fixed, asleep), run: func() tea.Cmd { return l.link(s) }},
+		{keys: "P", label: "Pack a zip for upload", hint: when(none == "", "pack"), why: fixed, run: func() tea.Cmd { return l.pack(s) }},
 		{keys: "b", label: "Restore from a backup", why: locked, run: l.pickBackup},
 	}
 }
 
 // change makes one change on disk, which u can then undo.
-func (l *library) change(done string, s fsio.Installed, do func() (fsio.Saved, error)) tea.Cmd {
-	u := l.u
-	l.busy = true
-	return background(do, func(saved fsio.Saved, err error) tea.Cmd {
-		if l.busy = false; err != nil {
-			return u.fail("Nothing was changed", err)
-		}
-		if l.want = saved.RealDir; saved.Backup.File != "" {
+func (l *library) change(done string, act func() (fsio.Saved, error)) tea.Cmd {
+	return l.perform("Nothing was changed", act, func(saved fsio.Saved) {
+		if saved.Backup.File != "" {
 			l.undo = append(l.undo, saved.Backup)
 		}
-		if u.say(done + ". u undoes that."); saved.LinkNote != "" {
-			u.warn(done + ", but " + saved.LinkNote)
+		if l.u.say(done + when(saved.Backup.File != "", "; u undoes that")); saved.LinkNote != "" {
+			l.u.warn(done + ", but " + saved.LinkNote)
 		}
-		if _, err := fsio.LoadMain(s.RealDir); err != nil && s.RealDir == u.work.Dir && !u.work.Unsaved() {
-			// The skill that was open beneath the library is no longer there.
-			cmd := u.begin(u.env.NewWork())
-			return tea.Batch(cmd, u.open(l), u.rescan())
+	})
+}
+
+// perform takes no other change until the list shows this one, so that no key acts on a row that has gone.
+func (l *library) perform(failure string, act func() (fsio.Saved, error), done func(fsio.Saved)) tea.Cmd {
+	u, open := l.u, l.u.work.Dir
+	var gone bool // the skill that is open beneath the library is no longer where it was
+	l.busy = true
+	return background(func() (fsio.Saved, error) {
+		saved, err := act()
+		if open != "" {
+			_, missing := fsio.LoadMain(open)
+			gone = missing != nil
 		}
-		return u.rescan()
+		return saved, err
+	}, func(saved fsio.Saved, err error) tea.Cmd {
+		if err != nil {
+			l.busy = false
+			return u.fail(failure, err)
+		}
+		var cmd tea.Cmd
+		if gone && u.work.Dir == open && !u.work.Unsaved() && u.showing(l) {
+			if cmd = u.switchTo(u.env.NewWork()); !u.showing(l) {
+				u.open(l)
+			}
+		}
+		return tea.Batch(cmd, u.rescanThen(func() tea.Cmd {
+			l.busy = false
+			recount := l.takeScan()
+			if saved.Dir != "" && !l.goTo(saved.RealDir) { // its new name may not match
+				l.clearFilter()
+				l.goTo(saved.RealDir)
+			}
+			done(saved)
+			return recount
+		}))
 	})
 }
 
 func (l *library) undoLast() tea.Cmd {
-	u, last := l.u, l.undo[len(l.undo)-1]
-	l.busy = true
-	return background(func() (fsio.Saved, error) { return u.env.Store.Restore(last) }, func(_ fsio.Saved, err error) tea.Cmd {
-		if l.busy = false; err != nil {
-			return u.fail("That could not be undone", err)
+	store, last := l.u.env.Store, l.undo[len(l.undo)-1]
+	return l.perform("That could not be undone", func() (fsio.Saved, error) { return store.Restore(last) }, func(fsio.Saved) {
+		l.undo = slices.DeleteFunc(l.undo, func(b fsio.Backup) bool { return b.ID == last.ID })
+		l.goTo(last.Dir)
+		l.u.say("Undid: " + last.Action + " " + last.Name)
+	})
+}
+
+func (l *library) pack(s fsio.Installed) tea.Cmd {
+	return background(func() (fsio.Skill, error) { return fsio.Load(s.Dir) }, func(skill fsio.Skill, err error) tea.Cmd {
+		if err != nil {
+			return l.u.fail("The skill could not be read", err)
 		}
-		l.undo, l.want = l.undo[:len(l.undo)-1], last.Dir
-		u.say("Undid: " + last.Action + " " + last.Name)
-		return u.rescan()
+		return l.u.pack(skill)
 	})
 }
 
@@ -91,7 +126,7 @@ func (l *library) askName(title, done string, s fsio.Installed, name string, act
 		return cmp.Or(validate.NameProblem(name), unless(name != filepath.Base(s.Dir) || name != s.Name, "that is its name now"))
 	}
 	return l.u.open(l.u.newPrompt(title+" "+termtext.Line(s.Name), "The folder and the name field both get this name.", name, problem, func(name string) tea.Cmd {
-		return l.change(done+name, s, func() (fsio.Saved, error) { return act(s.Dir, name) })
+		return l.change(done+name, func() (fsio.Saved, error) { return act(s.Dir, name) })
 	}))
 }
 
@@ -105,14 +140,14 @@ func (l *library) move(s fsio.Installed) tea.Cmd {
 	} else if err != nil {
 		return u.fail("Nothing was changed", err)
 	}
-	return l.change("Moved "+s.Name+" to "+u.short(u.env.Places.SkillsRoot(scope)), s, func() (fsio.Saved, error) { return u.env.Store.Move(s.Dir, scope) })
+	return l.change("Moved "+s.Name+" to "+u.short(u.env.Places.SkillsRoot(scope)), func() (fsio.Saved, error) { return u.env.Store.Move(s.Dir, scope) })
 }
 
 func (l *library) link(s fsio.Installed) tea.Cmd {
 	var blind, seeing []option
 	for _, p := range localAgents() {
 		o := option{label: p.Name, run: func() tea.Cmd {
-			return l.change("Linked "+s.Name+" for "+p.Name, s, func() (fsio.Saved, error) { return l.u.env.Store.Link(s.Dir, p.ID) })
+			return l.change("Linked "+s.Name+" for "+p.Name, func() (fsio.Saved, error) { return l.u.env.Store.Link(s.Dir, p.ID) })
 		}}
 		if _, sees := s.Sighting(p.ID); sees {
 			o.why = "finds it already"
@@ -121,20 +156,36 @@ func (l *library) link(s fsio.Installed) tea.Cmd {
 			blind = append(blind, o)
 		}
 	}
+	if len(blind) == 0 {
+		l.u.say("Every agent finds it already")
+		return nil
+	}
 	return l.u.open(l.u.newPicker("Link "+termtext.Line(s.Name)+" for", "Type to search", append(blind, seeing...)))
 }
 
 func (l *library) confirmDelete(s fsio.Installed) tea.Cmd {
 	u := l.u
-	return background(func() (fsio.Skill, error) { return fsio.Load(s.Dir) }, func(skill fsio.Skill, _ error) tea.Cmd { // what can't be read can still be deleted
-		text := "Deletes " + u.short(s.Dir) + " and the agents' links to it. It is backed up first, and u brings it back."
-		if s.RealDir != s.Dir {
-			text += "\nIts real folder is " + s.RealDir + "."
+	var lost []draft.FileDiff
+	return compute(func() string {
+		if _, err := os.Readlink(s.Dir); err == nil {
+			return "Removes the link " + u.short(s.Dir) + " and any others. The skill itself stays in " + u.short(s.RealDir) + "."
+		}
+		skill, err := fsio.Load(s.Dir) // what can't be read can still be deleted
+		lost = draft.Diff(skill.Draft, draft.Draft{})
+		holds := append([]string{termtext.Count(len(lost), "file")}, skill.Foreign...)
+		return "Deletes " + u.short(s.Dir) + when(err == nil, ", with "+enumerate(holds)) + when(len(s.Links) > 0, ", and the links to it") + "."
+	}, func(text string) tea.Cmd {
+		if u.top() != screen(l) {
+			return nil
 		}
 		return u.open(u.ask("Delete "+termtext.Line(s.Name)+"?", func(width int) []string {
-			return slices.Concat(wrap(text, width), []string{""}, diffRows(draft.Diff(skill.Draft, draft.Draft{}), width))
+			rows := wrap(text+" A backup is made first, and u brings it back.", width)
+			if len(lost) == 0 {
+				return rows
+			}
+			return slices.Concat(rows, []string{""}, diffRows(lost, width))
 		}, answer{label: "Cancel"}, answer{"y", "Delete", func() tea.Cmd {
-			return l.change("Deleted "+s.Name, s, func() (fsio.Saved, error) { return u.env.Store.Delete(s.Dir) })
+			return l.change("Deleted "+s.Name, func() (fsio.Saved, error) { return u.env.Store.Delete(s.Dir) })
 		}}))
 	})
 }
@@ -148,7 +199,7 @@ func (l *library) pickBackup() tea.Cmd {
 		var options []option
 		for _, b := range backups {
 			o := option{label: b.Name + ", before " + b.Action, detail: u.short(filepath.Dir(b.Dir)) + ", " + ago(b.Time), run: func() tea.Cmd {
-				return l.change("Restored "+b.Name, fsio.Installed{}, func() (fsio.Saved, error) { return u.env.Store.Restore(b) })
+				return l.change("Restored "+b.Name, func() (fsio.Saved, error) { return u.env.Store.Restore(b) })
 			}}
 			if b.Err != nil {
 				o.why = b.Err.Error()

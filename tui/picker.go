@@ -45,9 +45,9 @@ func (u *ui) newPicker(title, placeholder string, options []option) *picker {
 // it whole, in their own order, then looser matches, the best first.
 func matching(query string, texts []string) []int {
 	var found []int
-	whole := make([]bool, len(texts))
+	whole, lower := make([]bool, len(texts)), strings.ToLower(query)
 	for i, text := range texts {
-		if whole[i] = strings.Contains(strings.ToLower(text), strings.ToLower(query)); whole[i] {
+		if whole[i] = strings.Contains(strings.ToLower(text), lower); whole[i] {
 			found = append(found, i)
 		}
 	}
@@ -102,6 +102,14 @@ func (p *picker) bindings() []binding {
 	return slices.Concat(rows, p.filter.copying(), p.list.bindings(), []binding{p.u.closing(p, "close")})
 }
 
+// most is how many rows there can be, whatever is typed.
+func (p *picker) most() int {
+	if p.typed != nil {
+		return len(p.options) + 1
+	}
+	return len(p.options)
+}
+
 func (p *picker) view(width, height int) frame {
 	width = dialogWidth(width, 76)
 	inner := width - 4
@@ -110,7 +118,7 @@ func (p *picker) view(width, height int) frame {
 	if p.help != "" {
 		help = append([]string{""}, faint.wrap(p.help, inner)...)
 	}
-	room := max(min(height-4-len(help), max(len(p.options)+1, 3), 18), 1)
+	room := max(min(height-4-len(help), max(p.most(), 3), 18), 1)
 	choices := p.rows(room, func(i int, current bool) string {
 		o := p.shown[i]
 		label, detail := termtext.Line(o.label), termtext.Line(o.detail)

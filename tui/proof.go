@@ -69,12 +69,14 @@ func conduct[T any](u *ui, s screen, e *experiment, into *T, run func(context.Co
 
 // gauge is a run's progress and cost in one row.
 func (e *experiment) gauge(done float64, spent eval.Spent, width int) string {
-	cost := faint.on(termtext.Count(spent.Calls, "call") + ", " + roughly(spent.Usage.Total()) + " tokens")
-	if !e.running() {
-		return cost
-	}
 	elapsed := time.Since(e.started)
-	return fmt.Sprintf("%s %s %3.0f%%  %s  %s", spinner(elapsed), bar(int(done*1000), 1000, min(width/3, 30)), done*100, faint.on(clock(elapsed)), cost)
+	return withCost(fmt.Sprintf("%s %s %3.0f%%  %s", spinner(elapsed), bar(int(done*1000), 1000, min(width/3, 30)), done*100, faint.on(clock(elapsed))), spent, width)
+}
+
+// withCost adds what a run has cost to the end of a row, if there is room.
+func withCost(row string, spent eval.Spent, width int) string {
+	cost := termtext.Count(spent.Calls, "call") + ", " + roughly(spent.Usage.Total()) + " tokens"
+	return spread(row, faint.on(when(cells(row)+len(cost) < width, cost)), width)
 }
 
 // confirmCalls says what a run will cost before it starts.
@@ -86,15 +88,40 @@ func (u *ui) confirmCalls(title, what string, calls eval.Estimate, start func() 
 // reviseFrom closes a test's screen and offers its failures as a request for changes.
 func (r *review) reviseFrom(s screen, note string) binding {
 	why := cmp.Or(r.u.readOnly(), unless(note != "", "Nothing has failed"), unless(r.work.Running() == nil, "A revision is on its way"))
-	return binding{keys: "f", label: "Turn the failures into a request for changes", hint: when(why == "", "revise from failures"), why: why, run: func() tea.Cmd {
+	return binding{keys: "f", label: "Turn the failures into a request for changes", hint: when(why == "", "fix failures"), why: why, run: func() tea.Cmd {
 		r.u.close(s)
-		r.work.Note = strings.TrimSpace(r.work.Note + " " + draft.OneLine(note))
-		r.work.Touch()
+		if line := draft.OneLine(note); !strings.Contains(r.work.Note, line) {
+			r.work.Note = strings.TrimSpace(r.work.Note + " " + line)
+			r.work.Touch()
+		}
 		return r.askForChanges()
 	}}
 }
 
-// underTest is the draft among its installed neighbours.
-func (r *review) underTest() eval.Skill {
-	return eval.Skill{Draft: r.work.Draft(), Neighbours: r.u.installed.Neighbours(r.work.Dir)}
+// underTest returns a slow function that gives the draft among the skills installed by then, as the test command has it.
+func (r *review) underTest() func() eval.Skill {
+	env, d, dir := *r.u.env, r.work.Draft(), r.work.Dir
+	return func() eval.Skill { return eval.Skill{Draft: d, Neighbours: env.Scan().Neighbours(dir)} }
 }
+
+// modelNote names the model that gave the results or, before there are any, the one that would.
+func (e *experiment) modelNote(u *ui) string {
+	switch {
+	case e.model != "":
+		return faint.on(clip(e.model, u.width/3))
+	case u.model.err != nil:
+		return caution.on("no model is set up")
+	}
+	return faint.on(clip(u.model.name()+" at "+termtext.Line(u.model.config.Host()), u.width-38))
+}
+
+// status is a caveat, unless a run has something to say.
+func (e *experiment) status(spent eval.Spent, caveat string) string {
+	if e.running() && spent.Notice != "" {
+		return caution.on(termtext.Line(spent.Notice))
+	}
+	return faint.on(caveat)
+}
+
+// simulated is eval.Caveat, short enough for the narrowest screen.
+const simulated = "Scored by this model in a simulated agent, not a real one."

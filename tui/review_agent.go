@@ -19,13 +19,20 @@ import (
 type agentView struct {
 	scroll
 	r         *review
-	which     int // among agents()
+	turns     int // how far the user has gone through the agents
 	tier      int
 	arguments *field
 	drawn     memo[agentViewKey, []string]
+	typed     int // the version of the arguments that was drawn
 }
 
 type agentViewKey struct{ which, tier, width, checked, scans, arguments int }
+
+const (
+	indexTier = iota
+	useTier
+	demandTier
+)
 
 var tierNames = [...]string{"Index", "On use", "On demand"}
 
@@ -42,36 +49,62 @@ func (v *agentView) bindings() []binding {
 	turn := func(n *int, by, count int) func() tea.Cmd { return do(func() { *n, v.top = (*n+by+count)%count, 0 }) }
 	agents := len(localAgents())
 	return append([]binding{
-		{keys: "enter", label: "Type sample arguments", hint: "arguments", run: do(func() { v.tier, v.r.isTyping = 1, true })},
-		{keys: "right l", label: "Next tier", hint: "tier", run: turn(&v.tier, 1, len(tierNames))},
+		{keys: "enter", label: "Type sample arguments", hint: "arguments", run: do(func() { v.tier, v.r.isTyping = useTier, true })},
+		{keys: "right l", label: "Next tier", hint: "next tier", run: turn(&v.tier, 1, len(tierNames))},
 		{keys: "left h", label: "Previous tier", run: turn(&v.tier, -1, len(tierNames))},
-		{keys: "space ]", label: "Next agent", hint: "agent", run: turn(&v.which, 1, agents)},
-		{keys: "[", label: "Previous agent", run: turn(&v.which, -1, agents)},
+		{keys: "space ]", label: "Next agent", hint: "next agent", run: turn(&v.turns, 1, agents)},
+		{keys: "[", label: "Previous agent", run: turn(&v.turns, -1, agents)},
 	}, v.scroll.bindings()...)
 }
 
+// which is the place in localAgents of the one that is shown. The first to be shown is one of the user's.
+func (v *agentView) which() int {
+	all, own := localAgents(), v.r.u.agents()
+	first := slices.IndexFunc(all, func(p agent.Profile) bool { return slices.Contains(own, p.ID) })
+	return (max(first, 0) + v.turns) % len(all)
+}
+
 func (v *agentView) view(width, height int) ([]string, *point) {
-	r, profile := v.r, localAgents()[v.which]
+	r, profile := v.r, localAgents()[v.which()]
+	if r.isTyping && r.focus == agentPart { // a paste starts the typing from any tier
+		v.tier = useTier
+	}
 	cost := agent.Tiers(r.work.Draft())
-	var tiers []string
+	tiers := ""
 	for i, tokens := range []int{cost.Always, cost.OnUse, cost.OnDemand} {
-		name := tierNames[i] + when(width > 60, " "+roughly(tokens))
-		if i == v.tier {
-			tiers = append(tiers, selected.on(" "+name+" "))
-		} else {
-			tiers = append(tiers, faint.on(" "+name+" "))
+		switch name := " " + tierNames[i] + when(width > 66, " "+roughly(tokens)) + " "; {
+		case i == v.tier:
+			tiers += selected.on(name)
+		case width > 48:
+			tiers += faint.on(name)
 		}
 	}
-	rows := []string{spread(strings.Join(tiers, ""), faint.on("‹ ")+bold.on(profile.Name)+faint.on(" ›"), width)}
+	rows := []string{spread(tiers+faint.on(when(width > 66, "tokens")), faint.on("‹ ")+bold.on(profile.Name)+faint.on(" ›"), width)}
 	var cursor *point
-	if v.tier == 1 {
+	if v.tier == useTier {
 		field, at := v.arguments.draw(width-11, 1)
 		rows, cursor = append(rows, faint.on("Arguments  ")+field[0]), at.shift(11, 1)
 	}
-	rows = append(rows, faint.on(strings.Repeat("─", width)))
-	key := agentViewKey{v.which, v.tier, width, r.checks.results, r.u.scans, v.arguments.Version()}
+	if height > 6 {
+		rows = append(rows, faint.on(strings.Repeat("─", width)))
+	}
+	before, key := v.drawn.value, agentViewKey{v.which(), v.tier, width, r.checks.results, r.u.scans, v.arguments.Version()}
 	text := v.drawn.get(key, func() []string { return v.content(profile, width) })
+	if v.typed != key.arguments {
+		v.typed = key.arguments
+		v.showChange(before, text, height-len(rows))
+	}
 	return append(rows, v.window(text, height-len(rows))...), cursor
+}
+
+// showChange scrolls to the first row that the arguments have changed.
+func (v *agentView) showChange(before, after []string, height int) {
+	for i, row := range after {
+		if len(before) > 0 && (i >= len(before) || row != before[i]) {
+			v.show(i, i+1, height)
+			return
+		}
+	}
 }
 
 func (v *agentView) content(profile agent.Profile, width int) []string {
@@ -81,14 +114,16 @@ func (v *agentView) content(profile agent.Profile, width int) []string {
 	switch {
 	case verdict.Status == agent.Skipped:
 		return bad.wrap(profile.Name+" skips this skill: "+verdict.Reason+".", width)
-	case v.tier == 0:
+	case v.tier == indexTier:
 		return v.index(profile, verdict, width)
-	case v.tier == 1:
+	case v.tier == useTier:
 		return wrapStart(profile.ExpandIn(d, v.arguments.Text(), w.Target(), v.r.u.env.Places.Project), width)
 	}
 	rows := append(costChart(agent.Tiers(d), min(width, 60)), "")
+	main, _ := d.Main()
 	files := d.FS()
-	for _, f := range v.r.fileList()[1:] {
+	readable := slices.DeleteFunc(slices.Clone(d.Files()), func(f draft.File) bool { return f.Path == main.Path || agent.ForTools(f.Path) })
+	for _, f := range readable {
 		rows = append(rows, bold.on("read_skill_file "+termtext.Line(verdict.Name+"/"+f.Path))+faint.on("  "+termtext.Count(draft.Tokens(int(f.Size)), "token")))
 		if len(rows) > diffRowLimit {
 			continue
@@ -99,7 +134,7 @@ func (v *agentView) content(profile agent.Profile, width int) []string {
 			rows = append(rows, wrapStart(text, width)...)
 		}
 	}
-	if len(d.Files()) < 2 {
+	if len(readable) == 0 {
 		rows = append(rows, faint.on("There are no other files for the model to read."))
 	}
 	return rows
@@ -113,31 +148,71 @@ func wrapStart(text string, width int) []string {
 	return append(wrap(strings.ToValidUTF8(text[:agent.MaxRead], ""), width), faint.on("The rest is not shown here."))
 }
 
+// entries returns what the agent would index once the draft is saved, and the draft's place in that.
+func (v *agentView) entries(profile agent.Profile, verdict agent.Verdict) ([]agent.Entry, int) {
+	w, own := v.r.work, verdict.Entry(verdict.Name+"/"+draft.MainFile)
+	// A budget is spent in the agent's order, so the draft takes its own place or else goes by its name.
+	all := v.r.u.installed.Skills
+	at := slices.IndexFunc(fsio.Entries(all, profile.ID), func(e agent.Entry) bool { return e.Name == own.Name })
+	entries := fsio.Entries(slices.DeleteFunc(slices.Clone(all), func(s fsio.Installed) bool {
+		return s.RealDir == w.Dir || s.Dir == w.Target() || s.Name == own.Name && profile.Layout.Clash != agent.BothListed
+	}), profile.ID)
+	if at < 0 {
+		at = slices.IndexFunc(entries, func(e agent.Entry) bool { return e.Path > own.Path })
+	}
+	if at < 0 || at > len(entries) {
+		at = len(entries)
+	}
+	return slices.Insert(entries, at, own), at
+}
+
+// outOfReach says why the agent doesn't load the skill from where it is installed, if it doesn't.
+func (v *agentView) outOfReach(profile agent.Profile) string {
+	u := v.r.u
+	for _, s := range u.installed.Skills {
+		if s.RealDir != v.r.work.Dir {
+			continue
+		}
+		switch seen, finds := s.Sighting(profile.ID); {
+		case s.Disabled:
+			return "It is disabled; the library (L) enables it."
+		case !finds:
+			return profile.Name + " doesn't look in this folder; the library (L) links it."
+		case seen.Clash == fsio.Loses:
+			return "In " + profile.Name + " it is " + seen.Trouble(u.env.Places) + "."
+		}
+	}
+	return ""
+}
+
 // index draws the agent's index of the installed skills and this draft, the draft first.
 func (v *agentView) index(profile agent.Profile, verdict agent.Verdict, width int) []string {
-	w := v.r.work
-	others := slices.DeleteFunc(slices.Clone(v.r.u.installed.Skills), func(s fsio.Installed) bool { return s.RealDir == w.Dir || s.RealDir == w.Target() })
-	index := profile.Index(append(fsio.Entries(others, profile.ID), verdict.Entry(verdict.Name+"/"+draft.MainFile)))
-	last := len(index.Items) - 1
-
-	rows := wrap(indexSummary(index), width)
+	entries, at := v.entries(profile, verdict)
+	index := profile.Index(entries)
+	line := func(item agent.Item) (text, fate string) {
+		if fate = when(item.Cut, "cut"); item.Fate != agent.Described {
+			fate = string(item.Fate)
+		}
+		return item.Name + when(item.Description != "", ": "+item.Description), when(fate != "", " ("+fate+")")
+	}
+	var rows []string
+	for _, warning := range []string{v.outOfReach(profile), when(verdict.Status == agent.Altered, "Not as you wrote it: "+verdict.Reason+".")} {
+		if warning != "" {
+			rows = append(rows, caution.wrap(warning, width)...)
+		}
+	}
+	text, fate := line(index.Items[at])
+	rows = slices.Concat(rows, prefix(accent.on("● "), bold.wrap(text+fate, width-2)), []string{""}, wrap(indexSummary(index), width))
 	if index.Note != "" {
 		rows = append(rows, faint.wrap(sentence(index.Note), width)...)
 	}
-	if verdict.Status == agent.Altered {
-		rows = append(rows, caution.wrap("Not as you wrote it: "+verdict.Reason+".", width)...)
-	}
-	rows = append(rows, "")
-	for i, item := range slices.Concat(index.Items[last:], index.Items[:min(last, diffRowLimit)]) {
-		text, fate := item.Name+when(item.Description != "", ": "+item.Description), when(item.Cut, "cut")
-		if item.Fate != agent.Described {
-			fate = string(item.Fate)
+	others := slices.Delete(index.Items, at, at+1)
+	for i, item := range others {
+		if i == diffRowLimit {
+			return append(rows, faint.on("and "+termtext.Count(len(others)-i, "more skill")))
 		}
-		if fate = when(fate != "", " ("+fate+")"); i == 0 {
-			rows = append(rows, prefix(accent.on("● "), bold.wrap(text+fate, width-2))...)
-		} else {
-			rows = append(rows, "- "+clip(termtext.Line(text), width-2-len(fate))+caution.on(fate))
-		}
+		text, fate := line(item)
+		rows = append(rows, "- "+clip(termtext.Line(text), width-2-len(fate))+caution.on(fate))
 	}
 	return rows
 }
@@ -146,7 +221,7 @@ func (v *agentView) index(profile agent.Profile, verdict agent.Verdict, width in
 func indexSummary(index agent.Index) string {
 	text := fmt.Sprintf("%s, about %s tokens in every request", termtext.Count(len(index.Items), "skill"), roughly(index.Tokens))
 	if index.Budget > 0 && !index.NamesOnly {
-		text += fmt.Sprintf(", %d%% of its budget", index.Wanted*100/index.Budget)
+		text += ", " + budgetShare(index) + " of its budget"
 	}
 	for _, fate := range []agent.Fate{agent.Hidden, agent.Dropped, agent.LeftOut} {
 		if n := index.Count(fate); n > 0 {

@@ -31,6 +31,11 @@ func (l *list) bindings() []binding {
 	return movement(func(by int) { l.moveTo(l.at + by) }, func() int { return l.height })
 }
 
+// position says where the cursor is, when not every row is in sight.
+func (l *list) position() string {
+	return faint.on(when(l.count > l.height, fmt.Sprintf("%d/%d", l.at+1, l.count)))
+}
+
 // pointer marks the current row of a list.
 func pointer(current, focused bool) string {
 	switch {

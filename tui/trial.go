@@ -10,6 +10,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"skills-tui/draft"
 	"skills-tui/eval"
 	"skills-tui/provider"
 	"skills-tui/termtext"
@@ -26,6 +27,7 @@ type trial struct {
 	comparison eval.Comparison
 	benchmark  eval.Benchmark
 	showCases  bool
+	tried      map[bool]draft.Draft // what the answers and, under true, the cases were run on
 	sides      [2]memo[wrapped, []string]
 	scroll
 	pinned bool // the user has scrolled, so the view no longer follows the end
@@ -38,7 +40,7 @@ type wrapped struct {
 
 func (r *review) openTrial() tea.Cmd {
 	if r.proof.trial == nil {
-		r.proof.trial = &trial{r: r, prompt: r.u.newField(editor.Options{SingleLine: true, Placeholder: "Ask something that the skill should help with"}, "")}
+		r.proof.trial = &trial{r: r, tried: map[bool]draft.Draft{}, prompt: r.u.newField(editor.Options{SingleLine: true, Placeholder: "Ask something that the skill should help with"}, "")}
 	}
 	t := r.proof.trial
 	_, hasCases := r.work.Draft().File(eval.CasesFile)
@@ -49,12 +51,20 @@ func (r *review) openTrial() tea.Cmd {
 func (t *trial) typing() bool { return t.isTyping }
 
 func (t *trial) input(msg tea.Msg) tea.Cmd {
-	if _, pasted := msg.(tea.PasteMsg); !t.isTyping && !pasted {
+	if _, pasted := msg.(tea.PasteMsg); !t.isTyping && (!pasted || t.running()) {
 		return nil
 	}
-	t.isTyping = true
+	t.startTyping()
 	_, cmd := t.prompt.handle(msg)
 	return cmd
+}
+
+func (t *trial) startTyping() { t.isTyping, t.showCases = true, false }
+
+// stale reports whether the skill has changed since the results in sight.
+func (t *trial) stale() bool {
+	d, ran := t.tried[t.showCases]
+	return ran && !d.Equal(t.r.work.Draft())
 }
 
 func (t *trial) bindings() []binding {
@@ -65,20 +75,24 @@ func (t *trial) bindings() []binding {
 		ask.keys, ask.hint = "enter ctrl+r", "ask"
 		return append(t.prompt.bindings(), ask, binding{keys: "esc", label: "Stop typing", hint: "done", run: do(func() { t.isTyping = false })})
 	}
+	ask.hint = when(ask.why == "", "ask again")
 	_, hasCases := t.r.work.Draft().File(eval.CasesFile)
+	_, graded := t.tried[true]
 	return slices.Concat([]binding{
-		{keys: "enter", label: "Type a prompt", hint: when(!t.running(), "prompt"), run: do(func() { t.isTyping = true })},
-		ask,
+		{keys: "enter", label: "Type a prompt", hint: when(!t.running(), "prompt"), why: unless(!t.running(), "Wait for the run to end, or cancel it"), run: do(t.startTyping)},
+		t.r.reviseFrom(t, when(t.showCases && !t.running() && !t.stale(), t.benchmark.Note())),
 		{keys: "c", label: "Run and grade the skill's cases", hint: when(hasCases && !t.running(), "run cases"), run: u.withModel(t.runCases),
 			why: cmp.Or(t.whyNotStart(u), unless(hasCases, "The skill has no "+eval.CasesFile))},
-		t.r.reviseFrom(t, when(t.showCases && !t.running(), t.benchmark.Note())),
+		ask,
+		{keys: "tab", label: "Switch between the answers and the grades", hint: when(graded && !t.showCases && !t.running(), "grades"),
+			why: unless(graded && !t.running(), "There are no grades to switch to"), run: do(func() { t.showCases, t.top = !t.showCases, 0 })},
 		t.leaving(u, t),
 	}, movement(func(by int) { t.pinned = true; t.by(by) }, func() int { return t.height }))
 }
 
 func (t *trial) ask() tea.Cmd {
 	d, prompt := t.r.work.Draft(), strings.TrimSpace(t.prompt.Text())
-	t.isTyping, t.showCases, t.pinned, t.top = false, false, false, 0
+	t.isTyping, t.showCases, t.pinned, t.top, t.tried[false] = false, false, false, 0, d
 	return conduct(t.r.u, t, &t.experiment, &t.comparison, func(ctx context.Context, model provider.Model, report func(eval.Comparison)) (eval.Comparison, error) {
 		return eval.Try(ctx, model, d, prompt, report)
 	})
@@ -90,9 +104,9 @@ func (t *trial) runCases() tea.Cmd {
 	if err != nil {
 		return u.fail("The cases can't be run", err)
 	}
-	what := "Each of the " + termtext.Count(len(cases), "case") + " is answered with and without the skill, and the model grades both answers."
+	what := "The model answers " + termtext.Count(len(cases), "case") + " with and without the skill, then grades each answer blind."
 	return u.confirmCalls("Run the cases?", what, eval.EstimateCases(cases), func() tea.Cmd {
-		t.showCases, t.top = true, 0
+		t.showCases, t.top, t.tried[true] = true, 0, d
 		return conduct(u, t, &t.experiment, &t.benchmark, func(ctx context.Context, model provider.Model, report func(eval.Benchmark)) (eval.Benchmark, error) {
 			return eval.RunCases(ctx, model, d, cases, report)
 		})
@@ -100,20 +114,20 @@ func (t *trial) runCases() tea.Cmd {
 }
 
 func (t *trial) view(width, height int) frame {
-	text, cursor := t.prompt.grow(width-4, 1, 3)
-	rows := box{title: heading("Prompt", t.isTyping), note: faint.on("2 calls, and 1 for each file read"), focused: t.isTyping}.around(text, width)
-	f := frame{title: faint.on("Review › ") + heading("Try it", true), note: t.modelNote(t.r.u), status: faint.on(eval.TryCaveat)}
-	if t.isTyping {
-		f.cursor = cursor.shift(2, 1)
-	}
-	notice := t.comparison.Notice
+	const caveat = "Scripts aren't run; the model can read only this skill."
+	f := frame{title: faint.on("Review › ") + heading("Try it", true), note: t.modelNote(t.r.u)}
 	if t.showCases {
-		f.rows, notice = append(rows, t.grades(width, height-len(rows))...), t.benchmark.Notice
+		f.rows, f.status = t.grades(width, height), t.status(t.benchmark.Spent, caveat)
 	} else {
-		f.rows = append(rows, t.answers(width, height-len(rows))...)
+		text, cursor := t.prompt.grow(width-4, 1, 3)
+		rows := box{heading("Prompt", t.isTyping), faint.on("2 calls, and 1 for each file read"), t.isTyping}.around(text, width)
+		f.rows, f.status = append(rows, t.answers(width, height-len(rows))...), t.status(t.comparison.Spent, caveat)
+		if t.isTyping {
+			f.cursor = cursor.shift(2, 1)
+		}
 	}
-	if t.running() && notice != "" {
-		f.status = caution.on(termtext.Line(notice))
+	if t.stale() {
+		f.status = caution.on("Stale: the skill has changed since.")
 	}
 	return f
 }
@@ -131,6 +145,11 @@ func (t *trial) answers(width, height int) []string {
 		if a.Err != nil {
 			texts[i] = append(texts[i], caution.wrap("Not a whole answer: "+a.Err.Error(), inner)...)
 		}
+	}
+	if _, asked := t.tried[false]; !asked {
+		_, hasCases := t.r.work.Draft().File(eval.CasesFile)
+		texts[0] = faint.wrap("The two answers appear side by side, with the files that the model read."+
+			when(hasCases, "\n\nOr c runs and grades the cases in "+eval.CasesFile+"."), widths[0]-4)
 	}
 	longest := max(len(texts[0]), len(texts[1]))
 	if !t.pinned {
@@ -170,30 +189,58 @@ func verdictMark(grades []eval.Grade, i int) string {
 	return faint.on("-")
 }
 
-func (t *trial) grades(width, height int) []string {
-	inner, s := width-4, t.benchmark.Summary()
-	head := []string{t.gauge(t.benchmark.Done(), t.benchmark.Spent, inner)}
-	if !t.running() {
-		head = wrap(fmt.Sprintf("Passed %d/%d with the skill and %d/%d without, for %+d tokens. %d not judged (-).",
-			s.PassedWith, s.Judged, s.PassedWithout, s.Judged, s.With.Total()-s.Without.Total(), s.NotJudged), inner)
+// score is the pass rates and what the skill adds in tokens, or the progress towards them.
+func (t *trial) score(width int) []string {
+	if t.running() {
+		return []string{t.gauge(t.benchmark.Done(), t.benchmark.Spent, width), "", ""}
 	}
-	head = append(head, faint.on("with without"))
+	s := t.benchmark.Summary()
+	rate := func(label string, passed int, usage provider.Usage) string {
+		return fit(label, 16) + bar(passed, s.Judged, min(width-50, 30)) + fit(fmt.Sprintf(" %d/%d passed", passed, s.Judged), 14) + faint.on(roughly(usage.Total())+" tokens")
+	}
+	return []string{
+		rate("With the skill", s.PassedWith, s.With) + faint.on(fmt.Sprintf(" (%+d)", s.With.Total()-s.Without.Total())),
+		rate("Without", s.PassedWithout, s.Without),
+		faint.on(when(s.NotJudged > 0, termtext.Count(s.NotJudged, "assertion")+" not judged, marked -")),
+	}
+}
+
+func (t *trial) grades(width, height int) []string {
+	const indent = 15
+	inner := width - 4
 	var rows []string
 	for _, c := range t.benchmark.Cases {
-		rows = append(rows, bold.on(termtext.Line(c.Prompt)))
+		rows = append(rows, faint.on("with  without  ")+bold.on(termtext.Line(c.Prompt)))
 		if err := cmp.Or(c.With.Err, c.Without.Err); err != nil {
-			rows = append(rows, caution.wrap(err.Error(), inner)...)
+			rows = append(rows, prefix(spaces(indent), caution.wrap(sentence(err.Error()), inner-indent))...)
 		} else if c.Skipped != "" {
-			rows = append(rows, caution.wrap("Not run: "+c.Skipped, inner)...)
+			rows = append(rows, prefix(spaces(indent), caution.wrap("Not run: "+c.Skipped, inner-indent))...)
 		}
 		for i, assertion := range c.Assertions {
-			rows = append(rows, hang(" "+verdictMark(c.With.Grades, i)+"     "+verdictMark(c.Without.Grades, i)+"     ", assertion, inner)...)
-			if i < len(c.With.Grades) {
-				g := c.With.Grades[i]
-				rows = append(rows, prefix(spaces(13), faint.wrap(cmp.Or(when(g.Evidence != "", `"`+g.Evidence+`"`), g.Reason), inner-13))...)
+			rows = append(rows, hang(fit(" "+verdictMark(c.With.Grades, i)+"       "+verdictMark(c.Without.Grades, i), indent), assertion, inner)...)
+			if text := grounds(c, i); text != "" {
+				rows = append(rows, prefix(spaces(indent), faint.wrap(text, inner-indent))...)
 			}
 		}
+		rows = append(rows, "")
 	}
-	rows = append(head, t.window(rows, height-2-len(head))...)
-	return box{title: "Cases" + faint.on(" (model-graded)"), note: t.note()}.draw(rows, width, height)
+	head := block(prefix("  ", t.score(inner)), width, 3)
+	rows = t.window(rows[:max(len(rows)-1, 0)], height-2-len(head))
+	return append(head, box{heading("Cases", true) + faint.on(" model-graded"), t.note(), true}.draw(rows, width, height-len(head))...)
+}
+
+// grounds quotes the grader's evidence for an assertion, or else gives its reason.
+func grounds(c eval.CaseResult, i int) string {
+	of := func(side eval.Graded) string {
+		if i >= len(side.Grades) || side.Err != nil {
+			return ""
+		}
+		g := side.Grades[i]
+		return draft.OneLine(cmp.Or(when(g.Evidence != "", `"`+g.Evidence+`"`), g.Reason))
+	}
+	with, without := of(c.With), of(c.Without)
+	if with == without {
+		return with
+	}
+	return strings.TrimSpace(when(with != "", "with: "+with) + when(without != "", "\nwithout: "+without))
 }

@@ -65,7 +65,7 @@ func (in Installed) findGuide(extraFolders []string) Guide {
 func (in Installed) Neighbours(dir string) []agent.Entry {
 	var entries []agent.Entry
 	for _, s := range in.Skills {
-		if in.usable(s) && s.RealDir != dir {
+		if in.usable(s) && !s.Hidden() && s.RealDir != dir {
 			entries = append(entries, agent.Entry{Name: s.Name, Description: s.Description})
 		}
 	}
