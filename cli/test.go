@@ -142,6 +142,9 @@ func (s *subject) update(d draft.Draft) error {
 }
 
 func (a *app) announce(s subject, test eval.Test, calls eval.Estimate) {
+	if warning := test.Warning(); warning != "" {
+		a.notef("%s", warning)
+	}
 	queries := fmt.Sprintf("%d queries", len(test.Queries))
 	if len(test.Queries) == 1 {
 		queries = "1 query"

@@ -39,6 +39,17 @@ func (s Skill) check() error {
 	return nil
 }
 
+// Warning says why real agents wouldn't choose the skill whatever its score, or is "".
+func (s Skill) Warning() string {
+	switch v := agent.Portable().Read(s.Draft, s.Draft.Name()); {
+	case v.Status == agent.Skipped:
+		return "Strict agents don't load this skill at all: " + v.Reason + "."
+	case v.Hidden:
+		return "The skill sets disable-model-invocation, so most agents never offer it to the model. The test lists it all the same."
+	}
+	return ""
+}
+
 // others returns the neighbours that share an index with the skill. It takes the place of a namesake.
 func (s Skill) others() (others []agent.Entry) {
 	seen := map[string]bool{s.Draft.Name(): true}

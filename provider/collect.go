@@ -88,7 +88,9 @@ func (c *collector) addCall(index int, piece ToolCall) {
 	}
 	call.ID, call.Name, call.Extra = cmp.Or(call.ID, piece.ID), cmp.Or(call.Name, piece.Name), cmp.Or(call.Extra, piece.Extra)
 	call.arguments.WriteString(piece.Arguments)
-	if call.Name != "" && strings.HasSuffix(strings.TrimSpace(piece.Arguments), "}") && json.Valid([]byte(call.arguments.String())) {
+	// Long arguments wait for the end, so that they aren't parsed again at every brace.
+	const short = 8 << 10
+	if call.Name != "" && call.arguments.Len() < short && strings.HasSuffix(strings.TrimSpace(piece.Arguments), "}") && json.Valid([]byte(call.arguments.String())) {
 		c.tell(call)
 	}
 }

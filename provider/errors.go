@@ -70,7 +70,7 @@ func quote(text, key string) string {
 	}
 	text = strings.Join(strings.Fields(text), " ")
 	if runes := []rune(text); len(runes) > longest {
-		text = string(runes[:longest]) + "..."
+		text = string(runes[:longest]) + " [cut]"
 	}
 	return termtext.Line(text)
 }

@@ -46,12 +46,14 @@ func (s *server) sendNative(ctx context.Context, req Request, d *dialect) (*http
 	if err != nil {
 		return nil, err
 	}
-	res, err := s.Do(post)
-	if failure, ok := errors.AsType[*Error](err); ok && failure.Advice == addressAdvice {
-		d.native, d.noNative = false, true
-		return nil, errOtherAPI
-	}
-	return res, err
+	return s.Do(post)
+}
+
+// lacksNative reports whether err means that only the OpenAI endpoint is passed on, as by a proxy.
+func (s *server) lacksNative(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	guessed := s.preset.ID != Ollama // so the other endpoint has just taken this request
+	return ok && (failure.Advice == addressAdvice || guessed && (failure.Kind == BadKey || failure.Kind == Rejected))
 }
 
 func (s *server) nativeBody(req Request, d *dialect) any {

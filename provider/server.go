@@ -127,6 +127,10 @@ func (s *server) attempt(caller context.Context, req Request, d *dialect, got *c
 		defer res.Body.Close()
 		err = s.readReply(ctx, dog.reader(res.Body), res.Header.Get("Content-Type"), d, got)
 	}
+	if d.native && got.size == 0 && s.lacksNative(err) {
+		d.native, d.noNative = false, true
+		return errOtherAPI
+	}
 	return blame(caller, ctx, err)
 }
 
