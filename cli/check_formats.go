@@ -30,7 +30,7 @@ func checkJSON(results []checked, trouble error) any {
 		Error   map[string]string `json:"error,omitempty"`
 	}{Version: 1}
 	for _, r := range results {
-		s := skill{r.dir, r.name, r.description, map[agent.ID]agent.Status{}, map[agent.ID]string{}, []validate.Finding{}, r.fixed, r.diff}
+		s := skill{r.dir, secret.Redact(r.name), secret.Redact(r.description), map[agent.ID]agent.Status{}, map[agent.ID]string{}, []validate.Finding{}, r.fixed, r.diff}
 		for id, verdict := range r.verdicts {
 			if s.Agents[id] = verdict.Status; verdict.Reason != "" {
 				s.Reasons[id] = secret.Redact(verdict.Reason)

@@ -225,7 +225,7 @@ func fixDiff(dir string, before, after draft.Draft) string {
 }
 
 func (r *checked) describe(d draft.Draft, report validate.Report) {
-	r.name, r.description = secret.Redact(d.Name()), secret.Redact(d.Description())
+	r.name, r.description = d.Name(), d.Description()
 	r.verdicts = report.Agents
 	for _, f := range report.Findings {
 		found := locatedFinding{Finding: f}

@@ -215,19 +215,20 @@ func TestFixesKeepWhatWasMeant(t *testing.T) {
 	const top = "---\r\nname: release-notes # mine\r\n"
 	const when = "description: Use when asked.\r\n"
 	for broken, want := range map[string]string{
-		"description: Use when: asked,\r\n  or told.\r\n":           "description: \"Use when: asked, or told.\"\r\n",
-		"description: 'Use when it's asked.'\r\n":                   "description: \"Use when it's asked.\"\r\n",
-		"description: \"Use when in docs\\changes.\"\r\n":           "description: \"Use when in docs\\\\changes.\"\r\n",
-		"description: Use when: in #news.\r\n":                      "description: \"Use when: in #news.\"\r\n",
-		"description: \"Notes\" when asked.\r\n":                    "description: \"\\\"Notes\\\" when asked.\"\r\n",
-		when + "argument-hint: [a] [b]\r\n":                         when + "argument-hint: \"[a] [b]\"\r\n",
-		when + "version: 1.10\r\nauthor: me\r\n":                    when + "metadata:\r\n  version: \"1.10\"\r\n  author: \"me\"\r\n",
-		when + "user_invocable: no\r\n":                             when + "user-invocable: false\r\n",
-		when + "allowed_tools: Bash\r\n":                            "", // each of these needs the author
-		when + "allowed-tools: [Read, Grep\r\n":                     "",
-		"description: Use when asked.\r\n  license: MIT\r\n":        "",
-		"description: \"Use when asked.\r\n":                        "",
-		"description: Use when asked.\r\ndescription: Or told.\r\n": "",
+		"description: Use when: asked,\r\n  or told.\r\n":                       "description: \"Use when: asked, or told.\"\r\n",
+		"description: 'Use when it's asked.'\r\n":                               "description: \"Use when it's asked.\"\r\n",
+		"description: \"Use when in docs\\changes.\"\r\n":                       "description: \"Use when in docs\\\\changes.\"\r\n",
+		"description: Use when: in #news.\r\n":                                  "description: \"Use when: in #news.\"\r\n",
+		"description: \"Notes\" when asked.\r\n":                                "description: \"\\\"Notes\\\" when asked.\"\r\n",
+		when + "argument-hint: [a] [b]\r\n":                                     when + "argument-hint: \"[a] [b]\"\r\n",
+		when + "version: 1.10\r\nauthor: me\r\n":                                when + "metadata:\r\n  version: \"1.10\"\r\n  author: \"me\"\r\n",
+		when + "author: me # mine\r\nmetadata:\r\n    a: b\r\nlicense: MIT\r\n": when + "metadata:\r\n    a: b\r\n    author: \"me\" # mine\r\nlicense: MIT\r\n",
+		when + "user_invocable: no\r\n":                                         when + "user-invocable: false\r\n",
+		when + "allowed_tools: Bash\r\n":                                        "", // each of these needs the author
+		when + "allowed-tools: [Read, Grep\r\n":                                 "",
+		"description: Use when asked.\r\n  license: MIT\r\n":                    "",
+		"description: \"Use when asked.\r\n":                                    "",
+		"description: Use when asked.\r\ndescription: Or told.\r\n":             "",
 	} {
 		if want == "" {
 			want = broken

@@ -91,7 +91,7 @@ func (p *pass) run(wanted func(*Rule) bool) []Finding {
 	}
 	findings := make([]Finding, len(p.findings))
 	for i, f := range p.findings {
-		f.Message, f.Advice = harmless(f.Message), harmless(f.Advice)
+		f.Message, f.Advice = termtext.Line(secret.Redact(f.Message)), termtext.Line(f.Advice) // advice quotes through clip only
 		findings[i] = *f
 	}
 	slices.SortStableFunc(findings, p.order)
@@ -100,8 +100,6 @@ func (p *pass) run(wanted func(*Rule) bool) []Finding {
 
 // enabled keeps the agents' rule even when it is off, because it also adds to the other rules' findings.
 func (p *pass) enabled(rule *Rule) bool { return p.level() != Off || rule.ID == agentRuleID }
-
-func harmless(text string) string { return termtext.Line(secret.Redact(text)) }
 
 // readable reports whether there is a text for the rules to judge. One bad byte doesn't stop them.
 func (p *pass) readable() bool {

@@ -126,7 +126,7 @@ func checkDescriptionTrigger(p *pass) {
 	}
 	// A description may be in one language and its trigger in another.
 	text := strings.ToLower(strings.ReplaceAll(field.Value.Text, "\n", " "))
-	if says(text, english().trigger) || says(text, spanish().trigger) || says(text, chinese().trigger) {
+	if says(text, english().trigger) || says(text, spanish().trigger) || len(text) > utf8.RuneCountInString(text) && says(text, chinese().trigger) {
 		return
 	}
 	if languageOf(text) != nil {

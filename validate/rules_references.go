@@ -116,7 +116,7 @@ func (p *pass) missing(want certainty) []pointer {
 func (p *pass) reportMissing(ptr pointer) *Finding {
 	f := p.in(ptr.md.file, ptr.span, "%s is not in this skill", clip(ptr.path))
 	if actual, ok := p.tree().sameName(ptr.path); ok && actual != ptr.md.file {
-		f.advise("Did you mean %s?", actual)
+		f.advise("Did you mean %s?", clip(actual))
 	}
 	return f
 }
