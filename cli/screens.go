@@ -47,11 +47,13 @@ func (a *app) newWork(f describeFlags) (*workflow.Env, *workflow.Work, error) {
 	return env, work, nil
 }
 
+const accessibleHelp = "ask plain questions instead of drawing screens, for a screen reader"
+
 func (a *app) openOnDescribe(root *cobra.Command) {
 	var flags describeFlags
 	var accessible bool
 	flags.register(root)
-	root.Flags().BoolVar(&accessible, "accessible", false, "ask plain questions instead of drawing screens, for a screen reader")
+	root.Flags().BoolVar(&accessible, "accessible", false, accessibleHelp)
 	root.RunE = func(cmd *cobra.Command, _ []string) error {
 		if !accessible && !a.hasTerminal(slices.Contains(flags.from, "-")) {
 			return cmd.Help()
@@ -83,12 +85,13 @@ func (a *app) needTerminal(instead string) error {
 }
 
 func (a *app) editCommand() *cobra.Command {
-	return &cobra.Command{
+	var accessible bool
+	cmd := &cobra.Command{
 		Use:   "edit PATH|NAME",
 		Short: "Open an existing skill in Review",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := a.needTerminal("check --fix"); err != nil {
+			if err := a.needTerminal("check --fix"); err != nil && !accessible {
 				return err
 			}
 			env, err := a.env()
@@ -103,9 +106,14 @@ func (a *app) editCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if accessible {
+				return tui.RunPlain(cmd.Context(), env, work, a.stdin, a.stdout)
+			}
 			return tui.Run(cmd.Context(), env, tui.Start{Work: work}, a.stderr)
 		},
 	}
+	cmd.Flags().BoolVar(&accessible, "accessible", false, accessibleHelp)
+	return cmd
 }
 
 func (a *app) libraryCommand() *cobra.Command {

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -40,11 +41,9 @@ func invokerHelp() string {
 		enumerate(agent.Names(ignoring)) + " ignore both. \"Only the model\" sets user-invocable."
 }
 
-// editBehaviour opens the form on b, and hands the result to apply.
+// editBehaviour opens the form on b, and hands it to apply after each change.
 func (u *ui) editBehaviour(b author.Behaviour, apply func(author.Behaviour) error) tea.Cmd {
-	if b.Invoker == "" {
-		b.Invoker = author.Both
-	}
+	b.Invoker = cmp.Or(b.Invoker, author.Both)
 	items := []*item{choiceItem("Who invokes it", invokerHelp(), &b.Invoker, false,
 		huh.NewOption("both", author.Both), huh.NewOption("only me", author.OnlyUser), huh.NewOption("only the model", author.OnlyModel))}
 	for _, f := range b.Texts() {
@@ -60,10 +59,5 @@ func (u *ui) editBehaviour(b author.Behaviour, apply func(author.Behaviour) erro
 		}
 		items = append(items, choiceItem(f.Key, help, f.Text, false, options...))
 	}
-	return u.open(u.newFormDialog("Behaviour", "Apply", items, func() (tea.Cmd, error) {
-		if b.Invoker == author.Both {
-			b.Invoker = ""
-		}
-		return nil, apply(b)
-	}))
+	return u.open(u.newLiveForm("Behaviour", items, func() error { return apply(b) }))
 }

@@ -24,6 +24,9 @@ type describe struct {
 	more    bool
 	paused  bool // browsing, although a text field has the focus
 
+	material *item
+	reading  int // files and folders that are still on their way into the material
+
 	sending   author.Sending
 	accounted [2]int // the changes and scans that sending is for
 	recount   debounce
@@ -32,15 +35,17 @@ type describe struct {
 func (u *ui) showDescribe() {
 	w := u.work
 	d := &describe{u: u, accounted: [2]int{-1}, form: form{chosen: w.Touch}}
+	d.paused = w.HasDraft() // one esc too many in Review must not turn keys into text
 	d.idea = textItem("", "", u.newField(editor.Options{Placeholder: ideaExample}, w.Request.Idea).keepIn(&w.Request.Idea), 0)
 	d.buttons = [2]*item{{press: d.generate}, {press: d.template}}
 	d.buttons[0].button = func(focused bool) string { return button(d.generateLabel(), focused) }
 	d.buttons[1].button = func(focused bool) string { return button("Start from a template", focused) }
+	d.material = &item{label: "Material", button: u.materialSummary, press: d.openMaterial,
+		help: "Your runbooks, scripts or notes are what make a skill worth having. Enter adds files, folders or pasted text."}
 	d.items = slices.Concat([]*item{
 		d.idea,
 		u.scopeItem(),
-		{label: "Material", button: u.materialSummary, press: u.openMaterial,
-			help: "Your runbooks, scripts or notes are what make a skill worth having. Enter adds files, folders or pasted text."},
+		d.material,
 		{label: "More options", button: d.moreSummary, press: do(func() { d.more = !d.more })},
 	}, d.moreOptions(), d.buttons[:])
 	u.show(d)
@@ -73,7 +78,11 @@ func (d *describe) moreOptions() []*item {
 		{label: "  Behaviour", help: "Who invokes the skill, its arguments, and the tools that it may use.",
 			button: func(focused bool) string { return summary(behaviourSummary(request.Fields), focused) },
 			press: func() tea.Cmd {
-				return u.editBehaviour(request.Fields, func(b author.Behaviour) error { request.Fields = b; u.work.Touch(); return nil })
+				return u.editBehaviour(request.Fields, func(b author.Behaviour) error {
+					request.Fields = b
+					u.work.Touch()
+					return nil
+				})
 			}},
 	}
 	for _, it := range items {
@@ -104,7 +113,7 @@ func (d *describe) moreSummary(bool) string {
 	if d.more {
 		return faint.on("▾")
 	}
-	return summary("trigger phrases, files to include, behaviour", d.current().label == "More options")
+	return summary("triggers, scripts, questions, behaviour", d.current().label == "More options")
 }
 
 func (d *describe) generateLabel() string {
@@ -117,7 +126,11 @@ func (d *describe) generateLabel() string {
 func (d *describe) typing() bool { return d.current().text != nil && !d.paused }
 
 func (d *describe) input(msg tea.Msg) tea.Cmd {
-	if _, pasted := msg.(tea.PasteMsg); pasted {
+	if paste, pasted := msg.(tea.PasteMsg); pasted {
+		if d.current() == d.material {
+			d.u.addPasted(paste.Content)
+			return nil
+		}
 		if d.paused = false; d.current().text == nil {
 			d.focus(d.idea)
 		}
@@ -136,8 +149,13 @@ func (d *describe) bindings() []binding {
 	if d.offersResume() && d.current() == d.idea {
 		rows = append(rows, binding{keys: "enter", label: "Resume the latest draft", hint: "resume", run: func() tea.Cmd { return u.resume(u.resumable[0].ID) }})
 	}
+	generate := "generate"
+	if u.model.err != nil {
+		generate = "set up a model"
+	}
 	rows = append(rows,
-		binding{keys: "r ctrl+r", label: "Generate", hint: "generate", why: u.readOnly(), run: d.generate},
+		binding{keys: "v", label: "Back to the draft", hint: when(w.HasDraft(), "back to the draft"), why: unless(w.HasDraft(), "There is no draft yet"), run: u.showReview},
+		binding{keys: "r ctrl+r", label: "Generate", hint: when(!u.env.ReadOnly, generate), why: u.readOnly(), run: d.generate},
 		binding{keys: "t ctrl+t", label: "Start from a template", hint: "template", run: d.template})
 	if d.typing() {
 		rows = append(rows, binding{keys: "esc", label: "Stop typing", common: true, run: do(func() { d.paused = !d.current().text.ClearSelection() })})
@@ -146,13 +164,12 @@ func (d *describe) bindings() []binding {
 	}
 	return slices.Concat(rows, d.form.bindings(), []binding{
 		{keys: "ctrl+g", label: "Kept drafts", hint: when(d.offersResume(), "drafts"), run: u.pickKept},
-		{keys: "a ctrl+f", label: "Add material", run: u.openMaterial},
+		{keys: "a ctrl+f", label: "Add material", run: d.openMaterial},
 		{keys: "w", label: "See what will be sent", run: func() tea.Cmd { return u.showSending("") }},
 		{keys: "e ctrl+o", label: "Write the idea in $VISUAL or $EDITOR", why: u.readOnly(), run: func() tea.Cmd {
 			return u.editOutside("", 1, func() { d.idea.text.replace(w.Request.Idea) })
 		}},
 		{keys: "c", label: "Continue the cut-off reply", why: unless(w.Unfinished != nil, "No reply was cut off"), run: u.continueReply},
-		{keys: "v", label: "Back to the draft", hint: when(w.HasDraft(), "review"), why: unless(w.HasDraft(), "There is no draft yet"), run: u.showReview},
 		{keys: "L ctrl+l", label: "Library of installed skills", hint: "library", run: u.openLibrary},
 	})
 }
@@ -181,20 +198,34 @@ func (d *describe) generate() tea.Cmd {
 	case u.model.err != nil:
 		return u.pickModel()
 	case d.needsIdea():
+	case d.reading > 0:
+		u.warn("Your material is still being read; try again in a moment")
 	case u.work.AskFirst:
-		return u.askFirst()
+		return d.afresh(u.askFirst)
 	default:
-		return u.generate(u.work.Generate)
+		return d.afresh(func() tea.Cmd { return u.generate(u.work.Generate) })
 	}
 	return nil
+}
+
+// afresh asks before a first draft takes the place of one that there is already.
+func (d *describe) afresh(draft func() tea.Cmd) tea.Cmd {
+	u := d.u
+	if !u.work.HasDraft() {
+		return draft()
+	}
+	text := "A new draft takes the place of " + u.work.Title() + ", which stays in History. To improve that one instead, go back to it and request changes."
+	return u.open(u.ask("Start over?", paragraph(text), answer{label: "Cancel"}, answer{"v", "Back to the draft", u.showReview}, answer{"o", "Start over", draft}))
 }
 
 func (d *describe) template() tea.Cmd {
 	if d.needsIdea() {
 		return nil
 	}
-	d.u.work.UseTemplate()
-	return d.u.showReview()
+	return d.afresh(func() tea.Cmd {
+		d.u.work.UseTemplate()
+		return d.u.showReview()
+	})
 }
 
 // refresh counts what would be sent once typing pauses.
@@ -256,9 +287,11 @@ func (d *describe) status() string {
 	switch u := d.u; {
 	case d.offersResume():
 		latest := u.resumable[0]
-		return accent.on("Unfinished: ") + clip(termtext.Line(latest.Title), u.width/3) + faint.on(", "+ago(latest.Updated)+". Enter resumes it.")
+		return accent.on("Unfinished: ") + clip(termtext.Line(latest.Title), max(u.width-50, 12)) + faint.on(", "+ago(latest.Updated)+". Enter resumes it.")
 	case u.work.Unfinished != nil:
-		return caution.on("A cut-off reply is kept: esc, then c continues it.")
+		return caution.on("A cut-off reply is kept: " + when(d.typing(), "esc, then ") + "c continues it.")
+	case u.work.HasDraft():
+		return accent.on("Your draft is waiting: ") + faint.on(when(d.typing(), "esc, then ")+"v goes back to it.")
 	}
 	return ""
 }
@@ -272,21 +305,37 @@ func (d *describe) view(width, height int) frame {
 	if height > 16 {
 		noteRows = 3
 	}
+	// The idea keeps a few rows whatever is open: the outer gaps go first, and then the fields scroll.
 	gap := make([]string, min(height/18, 1))
-	fixed := 2 + noteRows + 4*len(gap) // the idea's border, and what is below the fields
-	fields, cursor := d.column(d.items[1:len(d.items)-2], width-1, height-fixed-2)
+	outer := gap
+	if d.more && height < 26 {
+		outer = nil
+	}
+	fixed := 3 + noteRows + 2*len(gap) + 2*len(outer) // with the idea's border and the buttons
+	fields, cursor := d.column(d.items[1:len(d.items)-2], width-1, height-fixed-min(height/6, 3))
 
-	ideaRows := min(height-fixed-len(fields)-1, 16)
+	ideaRows := min(height-fixed-len(fields), 12)
 	text, at := d.idea.text.draw(width-4, ideaRows)
 	focused := d.current() == d.idea
-	if cursor = cursor.shift(0, ideaRows+2+2*len(gap)); focused {
-		cursor = at.shift(2, 1+len(gap))
+	if cursor = cursor.shift(0, len(outer)+ideaRows+2+len(gap)); focused {
+		cursor = at.shift(2, len(outer)+1)
 	}
 	if !d.typing() {
 		cursor = nil
 	}
+	if last := len(fields) - 1; d.note() != "" {
+		fields = append(slices.Clone(fields[:last]), spread(fields[last], d.note(), width-1))
+	}
 	buttons := "  " + d.buttons[0].button(d.current() == d.buttons[0]) + "   " + d.buttons[1].button(d.current() == d.buttons[1])
-	rows := slices.Concat(gap, box{title: heading("What should the skill do?", focused), focused: focused}.around(text, width),
-		gap, fields, gap, []string{buttons}, gap, prefix("  ", note))
-	return frame{title: stages("Describe"), note: d.u.audience(), rows: block(rows, width, height), status: d.status(), cursor: cursor}
+	rows := slices.Concat(outer, box{title: heading("What should the skill do?", focused), focused: focused}.around(text, width),
+		gap, fields, gap, []string{buttons}, outer, prefix("  ", note))
+	return frame{title: d.u.stageTitle("Describe"), note: d.u.audience(), rows: block(rows, width, height), status: d.status(), cursor: cursor}
+}
+
+// stageTitle is the header of one of the three main screens. A narrow one has room for its own name only.
+func (u *ui) stageTitle(current string) string {
+	if u.width < 76 {
+		return heading(current, true)
+	}
+	return stages(current)
 }

@@ -14,6 +14,8 @@ type form struct {
 	items  []*item
 	at     int
 	chosen func() // called after a choice changes; may be nil
+	// passing says that an arrow brought the focus here, so the next takes it on and changes no choice.
+	passing bool
 	scroll
 }
 
@@ -81,12 +83,13 @@ func (f *form) current() *item { return f.items[f.at] }
 func (f *form) focus(it *item) {
 	for i := range f.items {
 		if f.items[i] == it {
-			f.at = i
+			f.at, f.passing = i, false
 		}
 	}
 }
 
 func (f *form) move(by int) {
+	f.passing = false
 	for range f.items {
 		if f.at = (f.at + by + len(f.items)) % len(f.items); f.current().shown() {
 			return
@@ -133,14 +136,16 @@ func (f *form) input(msg tea.Msg, typing bool) tea.Cmd {
 		return nil
 	}
 	switch name := key.String(); {
-	case it.choice != nil && (name == "right" || name == "down" && it.vertical):
+	case it.choice != nil && (name == "right" || name == "down" && it.vertical && !f.passing):
 		f.turn(tea.KeyDown)
-	case it.choice != nil && (name == "left" || name == "up" && it.vertical):
+	case it.choice != nil && (name == "left" || name == "up" && it.vertical && !f.passing):
 		f.turn(tea.KeyUp)
 	case name == "down", name == "enter", name == "right" && it.button != nil:
 		f.move(1)
+		f.passing = name != "enter"
 	case name == "up", name == "left" && it.button != nil:
 		f.move(-1)
+		f.passing = true
 	}
 	return nil
 }
@@ -163,6 +168,9 @@ func (f *form) column(items []*item, width, height int) (rows []string, cursor *
 			lead += strong.on(label)
 		} else if it.label != "" {
 			lead += label
+		}
+		if it.question != "" && len(rows) > 0 {
+			rows = append(rows, "")
 		}
 		start := len(rows)
 		if it.question != "" {
@@ -187,7 +195,13 @@ func (it *item) draw(width int, focused bool) ([]string, *point) {
 		if it.choice.WithWidth(width).Blur(); focused {
 			it.choice.Focus()
 		}
-		return strings.Split(it.choice.View(), "\n"), nil
+		rows := strings.Split(it.choice.View(), "\n")
+		for i, row := range rows {
+			if rest, unchosen := strings.CutPrefix(row, "  "); unchosen && it.vertical {
+				rows[i] = faint.on("○ ") + rest
+			}
+		}
+		return rows, nil
 	}
 	return strings.Split(it.button(focused), "\n"), nil
 }
@@ -201,6 +215,8 @@ type formDialog struct {
 	intro         string
 	submit        func() (tea.Cmd, error) // an error keeps the dialog open
 	problem       string
+	live          bool   // each change takes effect as it is made, so there is nothing to cancel
+	back          screen // opens again on esc; may be nil
 }
 
 // newFormDialog adds a button for the action. Leaving with esc discards nothing
@@ -208,6 +224,23 @@ type formDialog struct {
 func (u *ui) newFormDialog(title, action string, items []*item, submit func() (tea.Cmd, error)) *formDialog {
 	d := &formDialog{u: u, title: title, action: action, submit: submit}
 	d.items = append(items, &item{button: func(focused bool) string { return "\n" + button(action, focused) }, press: d.send})
+	return d
+}
+
+// newLiveForm is a form whose every change is applied, and so stored, at once.
+// What can't be applied yet, such as half a line, is reported on leaving.
+func (u *ui) newLiveForm(title string, items []*item, apply func() error) *formDialog {
+	d := u.newFormDialog(title, "Done", items, func() (tea.Cmd, error) { return nil, apply() })
+	d.live, d.chosen = true, func() { _ = apply() }
+	for _, it := range items {
+		if f := it.text; f != nil {
+			keep := f.edited
+			f.edited = func(text string, bulk bool) tea.Cmd {
+				defer d.chosen()
+				return keep(text, bulk)
+			}
+		}
+	}
 	return d
 }
 
@@ -229,14 +262,26 @@ func (d *formDialog) input(msg tea.Msg) tea.Cmd {
 }
 
 func (d *formDialog) bindings() []binding {
-	return append(d.form.bindings(),
-		binding{keys: "ctrl+s ctrl+r", label: d.action, hint: strings.ToLower(d.action), run: d.send},
-		d.u.closing(d, "cancel"))
+	send := binding{keys: "ctrl+s ctrl+r", label: d.action, hint: strings.ToLower(d.action), run: d.send}
+	leave := d.u.closing(d, "cancel")
+	switch {
+	case d.live && d.problem != "":
+		leave.hint = "leave that out"
+	case d.live:
+		send.keys = "esc " + send.keys
+		leave.hint = ""
+	case d.back != nil:
+		leave.hint, leave.run = "back", func() tea.Cmd { d.u.close(d); return d.u.open(d.back) }
+	}
+	return append(d.form.bindings(), send, leave)
 }
 
 func (d *formDialog) view(width, height int) frame {
-	const helpRows = 3
 	width = dialogWidth(width, 84)
+	helpRows := 1 // as many as the longest needs, so that the dialog keeps its size
+	for _, it := range d.items {
+		helpRows = max(helpRows, len(wrap(it.help, width-4)))
+	}
 	var rows []string
 	if d.intro != "" {
 		rows = append(wrap(d.intro, width-4), "")
@@ -244,6 +289,7 @@ func (d *formDialog) view(width, height int) frame {
 	help := faint.wrap(d.current().help, width-4)
 	if d.problem != "" {
 		help = bad.wrap(d.problem, width-4)
+		helpRows = max(helpRows, min(len(help), height/2))
 	}
 	fields, cursor := d.column(d.items, width-4, max(height-3-helpRows-len(rows), 1))
 	cursor = cursor.shift(2, 1+len(rows))

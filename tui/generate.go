@@ -36,21 +36,36 @@ func (u *ui) generate(start func(context.Context) (*workflow.Job, error)) tea.Cm
 	return cmd
 }
 
+// finished leaves whatever the user has opened meanwhile, such as the library, where it is.
 func (g *generating) finished(_ workflow.Outcome, err error) tea.Cmd {
 	u := g.u
-	if g.failure = err; err != nil {
-		return u.ignoreKeysInFlight()
+	var above []screen
+	if i := slices.Index(u.stack, screen(g)); i >= 0 {
+		above = slices.Clone(u.stack[i+1:])
 	}
-	above := slices.Clone(u.stack[slices.Index(u.stack, screen(g))+1:]) // the user may be browsing the library
-	cmd := u.showReview()
-	u.stack = append(u.stack, slices.DeleteFunc(above, isDialog)...)
-	return tea.Batch(cmd, u.ignoreKeysInFlight())
+	var cmd tea.Cmd
+	if g.failure = err; err == nil {
+		cmd = u.showReview()
+		u.stack = append(u.stack, above...)
+	}
+	switch {
+	case len(above) == 0:
+		return tea.Batch(cmd, u.ignoreKeysInFlight())
+	case err != nil:
+		u.warn("No complete draft arrived. Esc goes back to see why.")
+	default:
+		u.say("Your draft has arrived. Esc goes back to it.")
+	}
+	return cmd
 }
 
 // continueReply asks for the rest of a reply that ended early.
 func (u *ui) continueReply() tea.Cmd {
 	return u.withModel(func() tea.Cmd {
-		if !u.work.Unfinished.Revision {
+		switch {
+		case u.work.Unfinished == nil:
+			return nil
+		case !u.work.Unfinished.Revision:
 			return u.generate(u.work.Continue)
 		}
 		r, shown := u.stack[0].(*review)
@@ -66,8 +81,10 @@ func (g *generating) bindings() []binding {
 	leaveFor := func(next func() tea.Cmd) func() tea.Cmd { return func() tea.Cmd { u.close(g); return next() } }
 	if g.failure == nil {
 		return []binding{{keys: "esc ctrl+c", label: "Cancel", hint: "cancel", run: leaveFor(do(func() {
-			w.Cancel()
-			u.say("Cancelled. Everything is as you left it.")
+			if w.Running() != nil { // from the palette, it may have finished by now
+				w.Cancel()
+				u.say("Cancelled. Everything is as you left it.")
+			}
 		}))}}
 	}
 	partial := w.Unfinished != nil && !w.Unfinished.Revision
@@ -75,12 +92,12 @@ func (g *generating) bindings() []binding {
 	return append([]binding{
 		{keys: "c", label: "Continue the reply", hint: when(partial, "continue"), why: unless(partial, "Nothing had arrived"), run: leaveFor(u.continueReply)},
 		{keys: "r enter ctrl+r", label: "Retry", hint: "retry", run: leaveFor(func() tea.Cmd { return u.generate(w.Generate) })},
-		{keys: "v", label: "Review what arrived", hint: when(arrived, "review what arrived"), why: unless(arrived, "No section had finished"), run: func() tea.Cmd {
+		{keys: "v", label: "Review what arrived", hint: when(arrived, "review so far"), why: unless(arrived, "No section had finished"), run: func() tea.Cmd {
 			w.TakeUnfinished()
 			return u.showReview()
 		}},
-		{keys: "M", label: "Switch or set up a model", hint: "model", run: u.pickModel},
 		u.closing(g, "back"),
+		{keys: "M", label: "Switch or set up a model", hint: "model", run: u.pickModel},
 	}, g.scroll.bindings()...)
 }
 
@@ -88,7 +105,7 @@ func (g *generating) view(width, height int) frame {
 	p := g.progress
 	gap := make([]string, min(height/18, 1))
 	rows := slices.Concat(gap, []string{spread("  Drafting with "+bold.on(p.model), faint.on(clock(p.elapsed())), width-2)}, gap, prefix("    ", p.stages()), gap)
-	f := frame{title: stages("Generate"), note: g.u.audience(), status: faint.on("Cancelling keeps your description.")}
+	f := frame{title: g.u.stageTitle("Generate"), note: g.u.audience(), status: faint.on("Cancelling keeps your description.")}
 	room := height - len(rows)
 	if g.failure == nil {
 		title := "Arriving"
@@ -102,7 +119,7 @@ func (g *generating) view(width, height int) frame {
 		return f
 	}
 	choices := "r retries from the start, and esc goes back."
-	if g.u.work.Unfinished != nil {
+	if partial := g.u.work.Unfinished; partial != nil && !partial.Revision {
 		choices = "What arrived is kept: c asks the model for the rest, " + choices
 	}
 	text := slices.Concat(wrap(sentence(g.failure.Error()), width-4), []string{""}, faint.wrap(choices, width-4))

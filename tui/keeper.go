@@ -20,6 +20,7 @@ type keeper struct {
 	keeping     bool
 	keepFailed  error
 	resumable   []fsio.WorkInfo
+	outside     bool // the user's own editor has been asked for, and has not come back
 }
 
 // keepSoon stores the work shortly after any change, however long the typing goes on.
@@ -75,6 +76,9 @@ func (u *ui) edit(dir string) tea.Cmd {
 
 // offerKeptEdit asks about changes to this skill that were never saved.
 func (u *ui) offerKeptEdit() tea.Cmd {
+	if u.work.Dir == "" {
+		return nil
+	}
 	kept, _ := u.env.Resumable() // the list of drafts reports a failure
 	i := slices.IndexFunc(kept, func(info fsio.WorkInfo) bool { return info.Dir == u.work.Dir && info.Err == nil })
 	if i < 0 {

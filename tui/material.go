@@ -35,40 +35,65 @@ func (u *ui) materialSummary(focused bool) string {
 type material struct {
 	floating
 	list
-	u *ui
+	u       *ui
+	d       *describe
+	removed []fsio.Material // for undo
 }
 
-func (u *ui) openMaterial() tea.Cmd { return u.open(&material{u: u}) }
+func (d *describe) openMaterial() tea.Cmd { return d.u.open(&material{u: d.u, d: d}) }
 
 func (m *material) typing() bool { return false }
 
 func (m *material) input(msg tea.Msg) tea.Cmd {
-	paste, ok := msg.(tea.PasteMsg)
-	if !ok || strings.TrimSpace(paste.Content) == "" {
-		return nil
+	if paste, ok := msg.(tea.PasteMsg); ok {
+		m.u.addPasted(paste.Content)
+	}
+	return nil
+}
+
+func (u *ui) addPasted(text string) {
+	if strings.TrimSpace(text) == "" {
+		return
 	}
 	name := "pasted text"
-	for n := 2; slices.ContainsFunc(m.u.work.Request.Material, func(s fsio.Source) bool { return s.Name == name }); n++ {
+	for n := 2; slices.ContainsFunc(u.work.Request.Material, func(s fsio.Source) bool { return s.Name == name }); n++ {
 		name = fmt.Sprint("pasted text ", n)
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(paste.Content)
-	m.u.work.AddMaterial(fsio.Material{Sources: []fsio.Source{{Name: name, Text: text}}})
-	return nil
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	u.work.AddMaterial(fsio.Material{Sources: []fsio.Source{{Name: name, Text: text}}})
+}
+
+func (m *material) remove() {
+	w := m.u.work
+	var gone fsio.Material
+	if at := m.at - len(w.Request.Material); at < 0 {
+		gone.Sources = []fsio.Source{w.Request.Material[m.at]}
+		w.Request.Material = slices.Delete(slices.Clone(w.Request.Material), m.at, m.at+1)
+	} else {
+		gone.LeftOut = []fsio.LeftOut{w.LeftOut[at]}
+		w.LeftOut = slices.Delete(slices.Clone(w.LeftOut), at, at+1)
+	}
+	m.removed = append(m.removed, gone)
+	w.Touch()
+}
+
+func (m *material) undo() {
+	last := len(m.removed) - 1
+	gone := m.removed[last]
+	if m.removed = m.removed[:last]; len(gone.Sources) > 0 && strings.HasPrefix(gone.Sources[0].Name, "pasted text") {
+		m.u.addPasted(gone.Sources[0].Text) // a later paste may have taken its name
+		return
+	}
+	m.u.work.AddMaterial(gone)
 }
 
 func (m *material) bindings() []binding {
 	u, w := m.u, m.u.work
 	m.resize(len(w.Request.Material) + len(w.LeftOut))
 	return slices.Concat([]binding{
-		{keys: "enter a", label: "Add a file or a folder", hint: "add", run: func() tea.Cmd { return u.pickPath(u.env.Places.Cwd) }},
-		{keys: "d delete", label: "Remove", hint: when(m.count > 0, "remove"), why: unless(m.count > 0, "There is nothing to remove"), run: do(func() {
-			if sources := len(w.Request.Material); m.at < sources {
-				w.Request.Material = slices.Delete(slices.Clone(w.Request.Material), m.at, m.at+1)
-			} else {
-				w.LeftOut = slices.Delete(slices.Clone(w.LeftOut), m.at-sources, m.at-sources+1)
-			}
-			w.Touch()
-		})},
+		{keys: "enter a", label: "Add a file or a folder", hint: "add", run: func() tea.Cmd { return m.pick(u.env.Places.Cwd) }},
+		{keys: "d delete", label: "Remove", hint: when(m.count > 0, "remove"), why: unless(m.count > 0, "There is nothing to remove"), run: do(m.remove)},
+		{keys: "u ctrl+z", label: "Undo", hint: when(len(m.removed) > 0, "undo"), why: unless(len(m.removed) > 0, "Nothing to undo"), run: do(m.undo)},
 		{keys: "w", label: "See what will be sent", hint: "what is sent", run: func() tea.Cmd { return u.showSending("") }},
 	}, m.list.bindings(), []binding{u.closing(m, "done")})
 }
@@ -91,50 +116,65 @@ func (m *material) view(width, height int) frame {
 		rows = []string{"Nothing yet. Runbooks, scripts and style guides work best."}
 	}
 	rows = slices.Concat(rows, []string{""}, help)
-	return frame{rows: box{title: heading("Material", true), focused: true}.draw(rows, width, len(rows)+2)}
+	note := when(m.count > m.height, fmt.Sprintf("%d/%d", m.at+1, m.count))
+	if m.d.reading > 0 {
+		note = "reading…"
+	}
+	return frame{rows: box{heading("Material", true), faint.on(note), true}.draw(rows, width, len(rows)+2)}
 }
 
-// pickPath browses from dir for a file or a folder to add. A path can be typed too.
-func (u *ui) pickPath(dir string) tea.Cmd {
-	return background(func() ([]os.DirEntry, error) { return os.ReadDir(dir) }, func(entries []os.DirEntry, err error) tea.Cmd {
-		if err != nil {
-			return u.fail("The folder could not be read", err)
+// pick browses from dir for a file or a folder to add. A path can be typed too. The
+// folder is read at once, so that keys typed ahead reach the filter and not the list beneath.
+func (m *material) pick(dir string) tea.Cmd {
+	u := m.u
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return u.fail("The folder could not be read", err)
+	}
+	enter := func(path string) func() tea.Cmd { return func() tea.Cmd { return m.pick(path) } }
+	add := func(path string) func() tea.Cmd { return func() tea.Cmd { return m.add(path) } }
+	options := []option{{label: "./", detail: "add this whole folder", run: add(dir)}, {label: "../", detail: "go up", run: enter(filepath.Dir(dir))}}
+	for _, entry := range entries {
+		if path := filepath.Join(dir, entry.Name()); !entry.IsDir() {
+			options = append(options, option{label: entry.Name(), run: add(path)})
+		} else if entry.Name() != ".git" {
+			options = append(options, option{label: entry.Name() + "/", run: enter(path)})
 		}
-		enter := func(path string) func() tea.Cmd { return func() tea.Cmd { return u.pickPath(path) } }
-		add := func(path string) func() tea.Cmd { return func() tea.Cmd { return u.addMaterial(path) } }
-		options := []option{{label: "./", detail: "add this whole folder", run: add(dir)}, {label: "../", detail: "go up", run: enter(filepath.Dir(dir))}}
-		for _, entry := range entries {
-			if path := filepath.Join(dir, entry.Name()); !entry.IsDir() {
-				options = append(options, option{label: entry.Name(), run: add(path)})
-			} else if entry.Name() != ".git" {
-				options = append(options, option{label: entry.Name() + "/", run: enter(path)})
-			}
-		}
-		p := u.newPicker("Add from "+clipStart(u.short(dir), 40), "Type to search, or type a path", options)
-		p.typed = func(text string) option {
-			return option{label: text, detail: "add this path", run: add(u.absolute(dir, text))}
-		}
-		return u.open(p)
-	})
+	}
+	p := u.newPicker("Add from "+clipStart(strings.TrimSuffix(u.short(dir), "/")+"/", 40), "Type to search, or type a path", options)
+	p.typed = func(text string) option {
+		return option{label: quoted(text), detail: "add this path", run: add(u.absolute(dir, text))}
+	}
+	return u.open(p)
 }
 
-func (u *ui) addMaterial(path string) tea.Cmd {
-	work := u.work
+// quoted tells what the user typed from the choices that were offered, the best of which Enter takes.
+func quoted(text string) string { return `"` + text + `"` }
+
+func (m *material) add(path string) tea.Cmd {
+	u, work := m.u, m.u.work
 	if rel, err := filepath.Rel(u.env.Places.Cwd, path); err == nil && filepath.IsLocal(rel) {
 		path = rel // its name is sent to the model
 	}
-	return background(func() (fsio.Material, error) { return fsio.ReadMaterial([]string{path}, nil) }, func(m fsio.Material, err error) tea.Cmd {
-		if err != nil {
+	m.d.reading++
+	return background(func() (fsio.Material, error) { return fsio.ReadMaterial([]string{path}, nil) }, func(read fsio.Material, err error) tea.Cmd {
+		if m.d.reading--; err != nil {
 			return u.fail("That could not be added", err)
 		}
-		work.AddMaterial(m)
+		if work.AddMaterial(read); len(read.Sources)+len(read.LeftOut) == 0 {
+			u.warn("There is nothing to add in " + path)
+		}
 		return nil
 	})
 }
 
 // showSending lists every part of the next prompt: the first draft's or, given a note, a revision's.
 func (u *ui) showSending(note string) tea.Cmd {
+	askedOn := u.top()
 	return compute(u.work.Account(u.installed, note), func(sending author.Sending) tea.Cmd {
+		if u.top() != askedOn {
+			return nil
+		}
 		title := "What will be sent"
 		if u.model.err == nil {
 			title += " to " + termtext.Line(u.model.config.Host())

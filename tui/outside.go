@@ -3,40 +3,77 @@ package tui
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"syscall"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"mvdan.cc/sh/v3/shell"
+
+	"skills-tui/workflow"
 )
 
 // editOutside opens a file of the draft, or the idea, in the user's own editor.
 func (u *ui) editOutside(file string, line int, back func()) tea.Cmd {
-	work := u.work
+	if u.outside {
+		return nil
+	}
 	words, err := editorCommand(u.env.Places.Getenv)
 	if err != nil {
 		return u.fail("Your editor could not be started", err)
 	}
-	path, err := work.HandOut(file)
-	if err != nil {
-		return u.fail("Your editor could not be started", cmp.Or(work.TakeBack(), err))
-	}
-	command := exec.Command(words[0], append(words[1:], openAt(words[0], path, line)...)...)
-	return tea.ExecProcess(command, func(failed error) tea.Msg {
+	u.outside = true
+	visit := &outsideVisit{u: u, work: u.work, words: words, file: file, line: line, back: back}
+	return tea.Exec(visit, func(err error) tea.Msg {
 		return step(func() tea.Cmd {
-			// What it wrote counts even if it then failed; undo takes it back.
-			err := work.TakeBack()
-			if back(); err != nil {
-				return u.fail("The edit could not be brought back", err)
+			if u.outside = false; err != nil {
+				return u.fail("The text could not be edited outside", err)
 			}
-			if failed != nil {
-				u.warn(fmt.Sprintf("%s: %v. Check $VISUAL and $EDITOR.", words[0], failed))
+			if visit.failed != nil {
+				u.warn(fmt.Sprintf("Check $VISUAL and $EDITOR: %s: %v", words[0], visit.failed))
 			}
 			return nil
 		})
 	})
+}
+
+// outsideVisit runs in place of Update, from handing the text out to taking it
+// back, so no key, revision or reload can come between and be overwritten.
+type outsideVisit struct {
+	u     *ui
+	work  *workflow.Work
+	words []string
+	file  string
+	line  int
+	back  func()
+
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	failed         error // the editor's own failure
+}
+
+func (v *outsideVisit) SetStdin(r io.Reader)  { v.stdin = r }
+func (v *outsideVisit) SetStdout(w io.Writer) { v.stdout = w }
+func (v *outsideVisit) SetStderr(w io.Writer) { v.stderr = w }
+
+func (v *outsideVisit) Run() error {
+	v.u.commit()
+	defer v.back()
+	path, err := v.work.HandOut(v.file)
+	if err != nil {
+		return cmp.Or(v.work.TakeBack(), err)
+	}
+	command := exec.CommandContext(v.u.ctx, v.words[0], append(v.words[1:], openAt(v.words[0], path, v.line)...)...)
+	command.Stdin, command.Stdout, command.Stderr = v.stdin, v.stdout, v.stderr
+	// When the program is told to end, the editor gets the signal on which editors save their buffers.
+	command.Cancel = func() error { return command.Process.Signal(syscall.SIGHUP) }
+	command.WaitDelay = 2 * time.Second
+	v.failed = command.Run()
+	return v.work.TakeBack() // what it wrote counts even if it then failed; undo takes it back
 }
 
 func editorCommand(getenv func(string) string) ([]string, error) {

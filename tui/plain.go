@@ -95,10 +95,11 @@ func (p *plain) choose(question string, choices ...choice) error {
 
 func (p *plain) offerResume() error {
 	kept, _ := p.env.Resumable() // a failure only means that nothing is offered
-	if len(kept) == 0 || kept[0].Err != nil || p.work.Unsaved() {
+	kept = slices.DeleteFunc(kept, func(info fsio.WorkInfo) bool { return info.Err != nil || p.work.Dir != "" && info.Dir != p.work.Dir })
+	if len(kept) == 0 || p.work.Unsaved() {
 		return nil
 	}
-	return p.choose("You have an unfinished draft: "+termtext.Line(kept[0].Title)+".", choice{"Start a new skill", nothing}, choice{"Resume it", func() error {
+	return p.choose("You have an unfinished draft: "+termtext.Line(kept[0].Title)+".", choice{"Leave it for later", nothing}, choice{"Resume it", func() error {
 		work, err := p.env.Resume(kept[0].ID)
 		if err != nil {
 			return err
@@ -129,7 +130,7 @@ func (p *plain) describe() (err error) {
 		if _, config, why := p.env.Model(); why != nil {
 			p.say("%s.", sentence(why.Error()))
 		} else {
-			label := fmt.Sprintf("Generate with %s, which sends your description to %s", config.Model, config.Host())
+			label := fmt.Sprintf("Generate with %s, which sends your description%s to %s", config.Model, when(len(w.Request.Material) > 0, " and material"), config.Host())
 			ways = slices.Insert(ways, 0, choice{label, func() error { return p.call(w.Generate) }})
 			if w.Unfinished != nil {
 				ways = slices.Insert(ways, 0, choice{"Continue the reply that was cut off", func() error { return p.call(w.Continue) }})
@@ -179,7 +180,12 @@ func (p *plain) review() error {
 		for _, f := range checked.Findings {
 			p.say("%s: %s", sentence(string(f.Severity)), workflow.FindingLine(f))
 			if title := w.FixTitle(f); title != "" {
-				choices = append(choices, choice{"Fix " + f.Rule + ": " + title, func() error { return w.Fix(f) }})
+				choices = append(choices, choice{"Fix " + f.Rule + ": " + title, func() error {
+					if err := w.Fix(f); err != nil {
+						p.say("%s.", sentence(err.Error()))
+					}
+					return nil
+				}})
 			}
 		}
 		if err := p.choose("What next?", append(choices, choice{"Quit and keep the draft", func() error { return errLeft }})...); err != nil {
@@ -247,7 +253,7 @@ func (p *plain) save(save workflow.Save) (done bool, err error) {
 	} else if errors.Is(err, workflow.ErrUntrusted) {
 		err = errors.New("this project is not trusted yet")
 		choices = append(choices, again("Trust this project", func() error { return p.env.Store.SetTrust(true) }),
-			again("Save globally", func() error { w.Scope = fsio.Global; return nil }))
+			again("Save globally", func() error { w.Scope = fsio.Global; w.Touch(); return nil }))
 	}
 	if p.say("Not saved: %v", err); len(choices) == 1 {
 		return false, nil

@@ -59,10 +59,12 @@ type review struct {
 	scans    int
 	settling debounce
 	progress *progress // of the latest revision
-	saving   bool
-	watched  string // the folder that is followed on disk
-	conflict screen // the open question about it, if any
+	watched  string    // the folder that is followed on disk
 	proof    proof
+
+	saving, saveAgain bool
+	// The latest question of each kind, which the next one takes the place of.
+	conflict, failure, refusal screen
 }
 
 func (u *ui) showReview() tea.Cmd {
@@ -105,7 +107,7 @@ func (r *review) input(msg tea.Msg) tea.Cmd {
 			r.u.warn("Choose where to paste first: 1 goes to the source")
 			return nil
 		}
-		r.isTyping = true
+		r.startTyping()
 	}
 	key, isKey := msg.(tea.KeyPressMsg)
 	if !r.isTyping {
@@ -128,6 +130,12 @@ func (r *review) input(msg tea.Msg) tea.Cmd {
 		}
 	}
 	return cmd
+}
+
+// startTyping drops the match that a search left selected, which the first key would replace.
+func (r *review) startTyping() {
+	r.source.ClearSelection()
+	r.isTyping = true
 }
 
 func (r *review) whyNoTyping() string {

@@ -148,8 +148,7 @@ func (c *checks) view(width, height int) []string {
 	var rows []string
 	from, to := 0, 0
 	// A skill can have thousands of findings, so only those near the cursor are drawn.
-	first := max(c.at-height, 0)
-	for i := first; i < min(c.at+height, len(c.Findings)); i++ {
+	for i := max(c.at-height, 0); i < min(c.at+height, len(c.Findings)); i++ {
 		f := c.Findings[i]
 		if i == c.at {
 			from = len(rows)
@@ -160,10 +159,10 @@ func (c *checks) view(width, height int) []string {
 			rows = append(rows, bold.on("Worth a look")+faint.on(" (don't block saving)"))
 		}
 		rows = append(rows, pointer(i == c.at, focused)+findingRow(f, inner-2))
-		if i == c.at && (focused || c.visited) {
-			rows = append(rows, prefix("    ", faint.wrap(c.explain(f, inner), inner-4))...)
-		}
 		if i == c.at {
+			if focused || c.visited || height > 5 {
+				rows = append(rows, c.explain(inner)...)
+			}
 			to = len(rows)
 		}
 	}
@@ -178,14 +177,22 @@ func (c *checks) view(width, height int) []string {
 	return box{heading("7 Checks", focused), tally(c.Findings), focused}.draw(c.scroll.window(rows, height-2), width, height)
 }
 
-// explain is what is said under the current finding.
-func (c *checks) explain(f validate.Finding, width int) string {
+// explain is the rows under the current finding.
+func (c *checks) explain(width int) []string {
+	if len(c.Findings) == 0 {
+		return nil
+	}
+	f := c.Findings[c.at]
 	text := f.Advice
-	if cells(termtext.Line(f.File+f.Message))+12 > width { // its row may be cut
-		text = f.Text()
+	if !strings.Contains(findingRow(f, width-2), termtext.Line(f.Message)) {
+		text = f.Text() // its own row is cut
+	}
+	var rows []string
+	if text != "" {
+		rows = faint.wrap(text, width-4)
 	}
 	if title := c.r.work.FixTitle(f); title != "" {
-		text += " (f: " + title + ")"
+		rows = append(rows, hang(bold.on("f")+" ", title, width-4)...)
 	}
-	return text
+	return prefix("    ", rows)
 }

@@ -44,6 +44,9 @@ func (v *diffView) update() {
 
 // toggle flips the current hunk, or its whole file.
 func (v *diffView) toggle(wholeFile bool) {
+	if v.update(); len(v.hunks) == 0 {
+		return
+	}
 	current := v.hunks[v.at]
 	reject := !v.rejected[current]
 	for _, h := range v.hunks {
@@ -92,11 +95,14 @@ func (v *diffView) bindings() []binding {
 }
 
 func (v *diffView) visit() {
+	if v.update(); len(v.hunks) == 0 {
+		return
+	}
 	h, s := v.hunks[v.at], v.r.source
 	d := v.diffs[h.file]
 	if _, exists := v.r.work.Draft().File(d.Path); exists {
 		if s.open(d.Path); len(d.Hunks) > 0 {
-			s.GoToLine(d.Hunks[h.hunk].NewStart + slices.IndexFunc(d.Hunks[h.hunk].Lines, func(l draft.DiffLine) bool { return l.Op != ' ' }))
+			s.goTo(d.Hunks[h.hunk].NewStart + slices.IndexFunc(d.Hunks[h.hunk].Lines, func(l draft.DiffLine) bool { return l.Op != ' ' }))
 		}
 	}
 	v.r.focusOn(sourcePart)

@@ -11,7 +11,10 @@ import (
 )
 
 // lookAtDisk reloads what changed in the skill's folder, or asks if the user changed it too.
-func (r *review) lookAtDisk() tea.Cmd {
+func (r *review) lookAtDisk() tea.Cmd { return r.readDisk("") }
+
+// readDisk is lookAtDisk with a warning to give unless there is a question to ask.
+func (r *review) readDisk(warning string) tea.Cmd {
 	u, w := r.u, r.work
 	dir, base := w.Dir, w.Base()
 	if dir == "" {
@@ -22,7 +25,7 @@ func (r *review) lookAtDisk() tea.Cmd {
 		case !u.showing(r):
 			return nil
 		case r.saving || w.Dir != dir || !w.Base().Equal(base): // what was read may be from before our own save
-			return after(checkAfter, r.lookAtDisk)
+			return after(checkAfter, func() tea.Cmd { return r.readDisk(warning) })
 		case err != nil:
 			u.warn("The skill is no longer readable on disk. 'Save as a new skill' keeps your draft.")
 			return nil
@@ -34,6 +37,9 @@ func (r *review) lookAtDisk() tea.Cmd {
 		}
 		u.dismiss(r.conflict)
 		if conflict == nil {
+			if warning != "" {
+				u.warn(warning)
+			}
 			return nil
 		}
 		r.conflict = r.askWhichVersion(conflict)

@@ -21,6 +21,11 @@ func (r *review) fileList() []draft.File {
 	return append([]draft.File{main}, others...)
 }
 
+// pointAt puts the list's cursor on a file.
+func (r *review) pointAt(path string) {
+	r.files.moveTo(slices.IndexFunc(r.fileList(), func(f draft.File) bool { return f.Path == path }))
+}
+
 func (r *review) fileBindings() []binding {
 	files := r.fileList()
 	if r.files.at == len(files) {
@@ -56,6 +61,7 @@ func (r *review) addFile() tea.Cmd {
 	return r.u.open(r.u.newPrompt("Add a file", pathHelp, "", r.pathProblem(""), func(path string) tea.Cmd {
 		r.work.Edit("added "+path, r.work.Draft().With(path, ""))
 		r.source.open(path)
+		r.pointAt(path)
 		r.focusOn(sourcePart)
 		r.isTyping = true
 		return nil
@@ -70,6 +76,7 @@ func (r *review) renameFile(from string) tea.Cmd {
 		if r.source.path == from {
 			r.source.open(to)
 		}
+		r.pointAt(to)
 		return nil
 	}))
 }

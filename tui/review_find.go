@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
@@ -18,6 +19,26 @@ func (s *source) findBindings() []binding {
 	}
 }
 
+// matchBindings give n and N to a search for as long as its matches show.
+func (s *source) matchBindings() []binding {
+	if s.Query() == "" || s.r.focus != sourcePart {
+		return nil
+	}
+	return []binding{
+		{keys: "n ctrl+n", label: "Next match", hint: "next match", run: do(func() { s.FindNext() })},
+		{keys: "N ctrl+b", label: "Previous match", run: do(func() { s.FindPrevious() })},
+	}
+}
+
+// goTo shows a line, and with it the frontmatter if that is where it is.
+func (s *source) goTo(line int) {
+	s.GoToLine(line)
+	if reached, _ := s.Position(); s.bodyOnly() && reached > line {
+		s.toggleWhole()
+		s.GoToLine(line)
+	}
+}
+
 func (s *source) askLine() tea.Cmd {
 	u := s.r.u
 	problem := func(text string) string {
@@ -26,12 +47,7 @@ func (s *source) askLine() tea.Cmd {
 	}
 	return u.open(u.newPrompt("Go to line", "The number in the margin.", "", problem, func(text string) tea.Cmd {
 		line, _ := strconv.Atoi(text)
-		if s.GoToLine(line); s.bodyOnly() {
-			if reached, _ := s.Position(); reached > line { // it is in the frontmatter
-				s.toggleWhole()
-				s.GoToLine(line)
-			}
-		}
+		s.goTo(line)
 		s.r.focusOn(sourcePart)
 		return nil
 	}))
@@ -46,7 +62,7 @@ type finder struct {
 
 func (s *source) openFinder() tea.Cmd {
 	u := s.r.u
-	f := &finder{s: s, query: u.newField(editor.Options{SingleLine: true}, ""), with: u.newField(editor.Options{SingleLine: true, Placeholder: "tab"}, "")}
+	f := &finder{s: s, query: u.newField(editor.Options{SingleLine: true}, ""), with: u.newField(editor.Options{SingleLine: true, Placeholder: "press tab"}, "")}
 	f.query.edited = func(text string, _ bool) tea.Cmd { s.Find(text); return nil }
 	s.Find("")
 	s.r.focusOn(sourcePart)
@@ -73,7 +89,8 @@ func (f *finder) bindings() []binding {
 	none := unless(total > 0, "Nothing matches")
 	done := do(func() {
 		u.close(f)
-		if s.ClearSelection(); s.r.isTyping {
+		if s.r.isTyping { // the next key must not replace the match
+			s.ClearSelection()
 			s.Find("")
 		}
 	})
@@ -81,9 +98,12 @@ func (f *finder) bindings() []binding {
 	if f.replacing {
 		enter = binding{keys: "enter", label: "Replace this match", hint: "replace", why: none, run: func() tea.Cmd { return s.settle(s.ReplaceMatch(f.with.Text())) }}
 	}
+	undo, redo := s.r.undoBindings()
+	undo.hint = ""
 	return []binding{
-		enter,
-		{keys: "ctrl+r", label: "Replace every match", hint: when(f.replacing, "all"), why: unless(f.replacing, "Press tab and type the replacement first"), run: func() tea.Cmd {
+		enter, undo, redo,
+		{keys: "ctrl+s", label: "Save", why: u.readOnly(), run: func() tea.Cmd { return tea.Batch(done(), s.r.save()) }},
+		{keys: "ctrl+r", label: "Replace every match", hint: when(f.replacing, "all"), why: cmp.Or(none, unless(f.replacing, "Press tab and type the replacement first")), run: func() tea.Cmd {
 			u.say("Replaced " + termtext.Count(s.ReplaceAll(f.with.Text()), "place"))
 			u.close(f)
 			s.Find("")

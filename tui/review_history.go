@@ -3,9 +3,63 @@ package tui
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"skills-tui/termtext"
+	"skills-tui/workflow"
 )
+
+func (r *review) undoBindings() (undo, redo binding) {
+	versions, at, _ := r.work.Versions()
+	undo = binding{keys: "u ctrl+z", label: "Undo", hint: when(at > 0, "undo"), why: unless(at > 0, "Nothing to undo"), run: do(r.undo)}
+	redo = binding{keys: "U ctrl+y", label: "Redo", why: unless(at+1 < len(versions), "Nothing to redo"), run: do(r.redo)}
+	return undo, redo
+}
+
+func (r *review) undo() { r.travel(-1) }
+func (r *review) redo() { r.travel(1) }
+
+// travel undoes or redoes one step, and shows the file that it changes.
+func (r *review) travel(by int) {
+	versions, at, _ := r.work.Versions()
+	to := at + by
+	if to < 0 || to >= len(versions) {
+		return
+	}
+	var changed []string
+	for _, f := range versions[to].Draft.Files() {
+		if old, ok := r.work.Draft().File(f.Path); ok && old != f {
+			changed = append(changed, f.Path)
+		}
+	}
+	if len(changed) > 0 && !slices.Contains(changed, r.source.path) {
+		r.source.open(changed[0])
+	}
+	if r.work.GoTo(to); by < 0 {
+		r.u.say("Undid: " + versions[at].Label)
+	} else {
+		r.u.say("Redid: " + versions[to].Label)
+	}
+}
+
+// restore brings a version back as a new step, so that typing afterwards drops none of the later ones.
+func (r *review) restore(v workflow.Version) {
+	if v.Draft.Equal(r.work.Draft()) {
+		r.u.say("The draft is that version already. History has the others.")
+		return
+	}
+	versions, _, _ := r.work.Versions()
+	r.work.GoTo(len(versions) - 1)
+	r.work.Edit("restored "+strings.TrimPrefix(v.Label, "restored "), v.Draft)
+	r.history.at = 0
+	r.u.say("Restored " + v.Label + ". The other versions stay in History.")
+}
+
+func (r *review) restorePrevious() {
+	if versions, _, _ := r.work.Versions(); r.work.PreviousVersion() >= 0 {
+		r.restore(versions[r.work.PreviousVersion()])
+	}
+}
 
 // The history lists the undo steps, newest first, and then the shelved versions.
 
@@ -14,13 +68,10 @@ func (r *review) historyBindings() []binding {
 	r.history.resize(len(versions) + len(shelved))
 	return slices.Concat(r.history.bindings(), []binding{{keys: "enter", label: "Restore this version", hint: "restore", run: do(func() {
 		if i := r.history.at; i < len(versions) {
-			r.work.GoTo(len(versions) - 1 - i)
+			r.restore(versions[len(versions)-1-i])
 		} else {
-			v := shelved[i-len(versions)]
-			r.work.Edit("restored "+v.Label, v.Draft)
-			r.history.at = 0
+			r.restore(shelved[i-len(versions)])
 		}
-		r.u.say("Restored. The other versions stay in the history.")
 	})}})
 }
 

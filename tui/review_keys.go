@@ -10,12 +10,10 @@ import (
 	"skills-tui/author"
 	"skills-tui/draft"
 	"skills-tui/fsio"
-	"skills-tui/tui/editor"
-	"skills-tui/workflow"
 )
 
 func (r *review) bindings() []binding {
-	return slices.Concat(r.cancelBindings(), r.paneBindings(), r.draftBindings(), r.source.findBindings(), r.viewBindings())
+	return slices.Concat(r.cancelBindings(), r.paneBindings(), r.source.matchBindings(), r.draftBindings(), r.source.findBindings(), r.viewBindings())
 }
 
 func (r *review) cancelBindings() []binding {
@@ -23,6 +21,7 @@ func (r *review) cancelBindings() []binding {
 	if r.isTyping {
 		rows = append(r.field().copying(), binding{keys: "esc", label: "Stop typing", hint: "done", run: do(func() {
 			r.field().ClearSelection()
+			r.source.Find("")
 			r.isTyping = false
 			r.work.EndBurst()
 		})})
@@ -41,7 +40,7 @@ func (r *review) paneBindings() []binding {
 	if r.isTyping {
 		return nil
 	}
-	edit := binding{keys: "enter", label: "Start typing", hint: "edit", why: r.whyNoTyping(), run: do(func() { r.isTyping = true })}
+	edit := binding{keys: "enter", label: "Start typing", hint: "edit", why: r.whyNoTyping(), run: do(r.startTyping)}
 	switch r.focus {
 	case previewPart:
 		return append(r.preview.bindings(), binding{keys: "enter", label: "Edit the source here", hint: "edit", run: do(func() {
@@ -69,7 +68,7 @@ func (r *review) paneBindings() []binding {
 
 func (r *review) draftBindings() []binding {
 	u, w := r.u, r.work
-	versions, at, _ := w.Versions()
+	undo, redo := r.undoBindings()
 	noModel := cmp.Or(u.readOnly(), unless(w.Running() == nil, "A revision is on its way"))
 	found := len(r.checks.Findings) > 0
 	return []binding{
@@ -82,25 +81,16 @@ func (r *review) draftBindings() []binding {
 		{keys: "F", label: "Ask the model to fix the findings", why: cmp.Or(noModel, unless(found, "There are no findings")), run: u.withModel(func() tea.Cmd {
 			return r.reviseWith(author.FixNote(r.checks.current().Findings))
 		})},
-		{keys: "u ctrl+z", label: "Undo", hint: when(at > 0, "undo"), why: unless(at > 0, "Nothing to undo"), run: do(r.undo)},
-		{keys: "U ctrl+y", label: "Redo", why: unless(at+1 < len(versions), "Nothing to redo"), run: do(func() {
-			w.GoTo(at + 1)
-			u.say("Redid: " + versions[at+1].Label)
-		})},
-		{keys: "p", label: "Restore previous version", why: unless(w.PreviousVersion() >= 0, "No model has changed the draft"), run: do(func() {
-			w.GoTo(w.PreviousVersion())
-			u.say("Restored the version before the model's. Redo goes forward again.")
-		})},
+		undo, redo,
+		{keys: "p", label: "Restore previous version", why: unless(w.PreviousVersion() >= 0, "No model has changed the draft"), run: do(r.restorePrevious)},
 		{keys: "t ctrl+t", label: "Test whether it triggers", hint: when(!r.isTyping, "test"), run: r.openTriggers},
 		{keys: "T", label: "Try it with and without the skill", run: r.openTrial},
 		{keys: "e ctrl+o", label: "Open in $VISUAL or $EDITOR", why: cmp.Or(u.readOnly(), r.source.whyClosed()), run: func() tea.Cmd {
 			line, _ := r.source.Position()
-			return u.editOutside(r.source.path, line, func() {})
+			return u.editOutside(r.source.path, line, r.source.sync)
 		}},
-		{keys: "b", label: "Behaviour: who invokes it, arguments, tools", run: func() tea.Cmd {
-			return u.editBehaviour(author.BehaviourOf(w.Draft()), func(b author.Behaviour) error { return r.apply("behaviour", b.Apply) })
-		}},
-		{keys: "i", label: "Details: licence, compatibility, metadata", run: r.editDetails},
+		{keys: "b", label: "Behaviour: who invokes it, arguments, tools", hint: when(r.wide(), "behaviour"), why: r.whyNoForm(), run: r.editBehaviour},
+		{keys: "i", label: "Details: licence, compatibility, metadata", hint: when(r.wide(), "details"), why: r.whyNoForm(), run: r.editDetails},
 		{keys: "o", label: "Save options: project or global, link for Claude Code", why: unless(w.Dir == "", "It is saved in place; the library can move or link it"), run: r.editSaveOptions},
 		{keys: "a", label: "Add a file", run: r.addFile},
 		{keys: "x", label: "What it runs and grants", run: r.showPowers},
@@ -140,17 +130,13 @@ func (r *review) back() binding {
 	case r.focus != sourcePart:
 		b.run = do(func() { r.focusOn(sourcePart) })
 	case r.work.Dir != "":
+		b.label = "Back to the library"
 		b.run = r.u.openLibrary
 	default:
+		b.label = "Back to Describe"
 		b.why, b.run = unless(r.work.Running() == nil, "A revision is on its way"), do(r.u.showDescribe)
 	}
 	return b
-}
-
-func (r *review) undo() {
-	versions, at, _ := r.work.Versions()
-	r.work.GoTo(at - 1)
-	r.u.say("Undid: " + versions[at].Label)
 }
 
 // apply makes a change to the draft as one undo step.
@@ -160,21 +146,4 @@ func (r *review) apply(label string, change func(draft.Draft) (draft.Draft, erro
 		r.work.Edit(label, changed)
 	}
 	return err
-}
-
-func (r *review) editDetails() tea.Cmd {
-	u, details := r.u, workflow.DetailsOf(r.work.Draft())
-	metadata := u.newField(editor.Options{Placeholder: "key: value, one on each line"}, details.Metadata).keepIn(&details.Metadata)
-	return u.open(u.newFormDialog("Details", "Apply", []*item{
-		textItem("Licence", "A licence's name, such as MIT, or the name of a bundled licence file.", u.lineField(&details.License, "not set"), 2),
-		textItem("Compatibility", "What the skill needs in order to work, in at most 500 characters. Most skills leave it out.", u.lineField(&details.Compatibility, "not set"), 4),
-		textItem("Metadata", "Your own keys with text values, such as version: 1.0. Agents don't act on them.", metadata, 6),
-	}, func() (tea.Cmd, error) { return nil, r.apply("details", details.Apply) }))
-}
-
-func (r *review) editSaveOptions() tea.Cmd {
-	link := yesNoItem("Link for Claude Code", "Claude Code doesn't read .agents/skills. Where it is in use, a link in its own folder lets it load the skill.", &r.work.LinkClaude)
-	d := r.u.newFormDialog("Save options", "Done", []*item{r.u.scopeItem(), link}, func() (tea.Cmd, error) { return nil, nil })
-	d.chosen = r.work.Touch
-	return r.u.open(d)
 }

@@ -55,9 +55,10 @@ func (d *noteDialog) bindings() []binding {
 	return append(d.note.bindings(),
 		binding{keys: "enter ctrl+r", label: "Send", hint: "send", why: unless(d.text() != "", "Say what should change, or choose a note below"), run: func() tea.Cmd {
 			u.close(d)
+			d.r.work.Note = strings.TrimSpace(d.r.work.Note) // so that the revision is known to have come of it
 			return d.r.reviseWith(d.text())
 		}},
-		binding{keys: "down tab", label: "Next ready-made note", hint: "ready-made", run: do(func() { d.at = (d.at + 1) % d.count })},
+		binding{keys: "down tab", label: "Next ready-made note", hint: "ready-made notes", run: do(func() { d.at = (d.at + 1) % d.count })},
 		binding{keys: "up shift+tab", label: "Previous ready-made note", run: do(func() { d.at = (d.at + d.count - 1) % d.count })},
 		binding{keys: "ctrl+g", label: "See what will be sent", hint: "what is sent", run: func() tea.Cmd { return u.showSending(d.text() + " ") }},
 		u.closing(d, "close"))
@@ -74,7 +75,7 @@ func (d *noteDialog) view(width, height int) frame {
 			rows = append(rows, "  "+label)
 		}
 	}
-	account := "Sends the draft as you edited it to " + d.r.u.model.config.Host()
+	account := "Sends the edited draft" + when(len(d.r.work.Request.Material) > 0, " and your material") + " to " + d.r.u.model.config.Host()
 	if d.sending.Tokens > 0 {
 		account += ", about " + termtext.Count(d.sending.Tokens, "token") + when(d.sending.Masked > 0, ", with credentials masked")
 	}
@@ -93,10 +94,12 @@ func (r *review) revise(start func(context.Context) (*workflow.Job, error)) tea.
 	if err != nil {
 		return u.fail("The model can't be called", err)
 	}
+	u.dismiss(r.failure)
 	var cmd tea.Cmd
 	r.progress, cmd = u.run(job, func(outcome workflow.Outcome, err error) tea.Cmd {
 		if err != nil {
-			return u.interrupt(r.revisionFailed(err, start), "The revision failed")
+			r.failure = r.revisionFailed(err, start)
+			return u.interrupt(r.failure, "The revision failed")
 		}
 		return r.revised(outcome)
 	})
@@ -113,12 +116,16 @@ func (r *review) revised(outcome workflow.Outcome) tea.Cmd {
 		u.warn("Revised. Where you both changed " + enumerate(outcome.Conflicts) + ", yours stays; History has the model's.")
 	case !outcome.Changed:
 		u.warn("The model changed nothing.")
-	case r.isTyping:
-		u.say("Revised around your edits; Diff shows how.")
+	case r.isTyping || u.top() != screen(r):
+		u.say("The revision has arrived, and your edits stay. Diff shows it.")
 	default:
 		u.say("Revised" + when(outcome.Repaired, " and repaired") + "; u undoes it.")
 	}
 	if r.isTyping || u.top() != screen(r) {
+		return nil
+	}
+	if !outcome.Changed {
+		r.focusOn(sourcePart)
 		return nil
 	}
 	r.focusOn(diffPart)

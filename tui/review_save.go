@@ -15,76 +15,115 @@ import (
 	"skills-tui/workflow"
 )
 
-func (r *review) save() tea.Cmd {
-	if r.work.EndBurst(); !r.work.Edited() {
-		r.u.say("Nothing has changed since it was saved")
-		return nil
-	}
-	return r.write(r.work.PrepareSave())
-}
+func (r *review) save() tea.Cmd { return r.saveOver(nil) }
 
-func (r *review) write(save workflow.Save) tea.Cmd {
-	if r.saving {
+// saveOver saves, in place of an existing skill if the user has agreed to lose it.
+func (r *review) saveOver(existing *draft.Draft) tea.Cmd {
+	u, w := r.u, r.work
+	if r.saveAgain = r.saving; r.saving {
 		return nil
 	}
-	r.saving = true
-	u, isNew := r.u, r.work.Dir == ""
+	if w.EndBurst(); !w.Edited() {
+		u.say("Nothing has changed since it was saved")
+		return nil
+	}
+	save, given, isNew := w.PrepareSave(), w.Draft(), w.Dir == ""
+	r.saving, save.Replacing = true, existing
 	return background(save.Run, func(saved workflow.Saved, err error) tea.Cmd {
-		if r.saving = false; err != nil {
-			return r.refused(err, save)
+		again, movedOn := r.saveAgain, !w.Draft().Equal(given)
+		if r.saving, r.saveAgain = false, false; err != nil {
+			return r.refused(err, movedOn)
 		}
-		r.work.Saved(save, saved)
+		w.Saved(save, saved)
+		u.dismiss(r.failure)
 		switch {
-		case u.work != r.work: // it was put away meanwhile, as unsaved
-			return tea.Batch(u.rescan(), attempt(r.work.Close, func(error) tea.Cmd { return u.listKept(nil) }))
+		case u.work != w: // it was put away meanwhile, as unsaved
+			return tea.Batch(u.rescan(), attempt(w.Close, func(error) tea.Cmd { return u.listKept(nil) }))
 		case saved.Warning != nil:
-			return tea.Batch(u.rescan(), u.fail("Saved, but not renamed", saved.Warning))
-		case isNew:
+			return tea.Batch(u.rescan(), r.answerSave(u.message("Saved, but not renamed", sentence(saved.Warning.Error())), movedOn))
+		case isNew && !movedOn:
 			r.isTyping = false
 			u.open(&savedScreen{u: u, saved: saved})
+		case again && movedOn:
+			return tea.Batch(u.rescan(), r.save())
 		default:
-			u.say("Saved " + u.short(saved.Dir) + ". 'skills-tui restore' has the version before.")
+			u.say("Saved " + u.short(saved.Dir) + when(!isNew, ". 'skills-tui restore' has the version before."))
 		}
 		return u.rescan()
 	})
 }
 
+// answerSave opens a question that a save has led to. People type on after
+// ctrl+s, so it waits for one who has, and no letter of theirs can answer it.
+func (r *review) answerSave(q *question, movedOn bool) tea.Cmd {
+	if r.u.dismiss(r.refusal); r.isTyping {
+		for i := range q.answers {
+			q.answers[i].key = ""
+		}
+	}
+	if r.refusal = q; movedOn {
+		return r.u.interrupt(q, q.title)
+	}
+	return r.u.open(q)
+}
+
 // refused puts each refusal as the question that gets past it.
-func (r *review) refused(err error, save workflow.Save) tea.Cmd {
+func (r *review) refused(err error, movedOn bool) tea.Cmd {
 	u := r.u
+	if !u.showing(r) {
+		return u.fail("Not saved", err)
+	}
 	if invalid, ok := errors.AsType[*workflow.InvalidError](err); ok {
-		r.isTyping, r.checks.at = false, 0
+		text := "Not saved: fix " + termtext.Count(len(invalid.Findings), "error") + " first."
+		if r.checks.at, r.checks.visited = 0, false; r.isTyping {
+			u.warn(text + " Esc and then n go to it.")
+			return nil
+		}
 		r.focusOn(checksPart)
-		u.warn("Not saved: fix " + termtext.Count(len(invalid.Findings), "error") + " first. Enter goes to it.")
+		u.warn(text + " Enter goes to it.")
 		return nil
 	}
-	if approval, ok := errors.AsType[*workflow.ApprovalError](err); ok {
-		all := agent.Powers(r.work.Draft())
-		return u.open(u.ask("Approve what this skill runs?", func(width int) []string {
-			intro := "The model added what is marked new. An agent will do it without asking, whenever the skill is used."
-			return slices.Concat(wrap(intro, width), []string{""}, powerRows(all, approval.Powers, width))
-		}, answer{label: "Cancel"}, answer{"a", "Approve and save", func() tea.Cmd { r.work.Approve(); return r.save() }}))
+	if _, ok := errors.AsType[*fsio.ChangedError](err); ok && r.work.Dir != "" {
+		return r.readDisk("Not saved yet: the skill changed on disk and is reloaded. Save again.")
 	}
-	if replace, ok := errors.AsType[*workflow.ReplaceError](err); ok {
-		return r.confirmReplace(replace.Existing, save)
-	}
-	if errors.Is(err, workflow.ErrUntrusted) {
-		return u.open(u.askTrust(r.save, answer{"g", "Save globally", func() tea.Cmd {
+	q := u.message("Not saved", sentence(err.Error())+"\n\nYour draft is as it was.")
+	if _, ok := errors.AsType[*workflow.ApprovalError](err); ok {
+		q = r.askApproval()
+	} else if replace, ok := errors.AsType[*workflow.ReplaceError](err); ok {
+		q = r.askReplace(replace.Existing)
+	} else if errors.Is(err, workflow.ErrUntrusted) {
+		q = u.askTrust(r.save, answer{"g", "Save globally", func() tea.Cmd {
 			r.work.Scope = fsio.Global
 			r.work.Touch()
 			return r.save()
-		}}))
+		}})
 	}
-	if _, ok := errors.AsType[*fsio.ChangedError](err); ok && r.work.Dir != "" {
-		r.isTyping = false
-		u.warn("Not saved: the skill changed on disk")
-		return r.lookAtDisk()
+	return r.answerSave(q, movedOn)
+}
+
+// asShown lets an answer hold only for the draft that its question showed. If
+// a revision or an edit has come since, saving starts over and asks afresh.
+func (r *review) asShown(agreed func() tea.Cmd) func() tea.Cmd {
+	shown := r.work.Draft()
+	return func() tea.Cmd {
+		if !r.work.Draft().Equal(shown) {
+			r.u.warn("The draft has changed since that was asked")
+			return r.save()
+		}
+		return agreed()
 	}
-	return u.open(u.message("Not saved", sentence(err.Error())+"\n\nYour draft is as it was."))
+}
+
+func (r *review) askApproval() *question {
+	all, fresh := agent.Powers(r.work.Draft()), r.work.Unapproved()
+	return r.u.ask("Approve what this skill runs?", func(width int) []string {
+		intro := "The model added what is marked new. An agent will do it without asking, whenever the skill is used."
+		return slices.Concat(wrap(intro, width), []string{""}, powerRows(all, fresh, width))
+	}, answer{label: "Cancel"}, answer{"a", "Approve and save", r.asShown(func() tea.Cmd { r.work.Approve(); return r.save() })})
 }
 
 // askTrust offers to trust the project, and then goes on.
-func (u *ui) askTrust(then func() tea.Cmd, others ...answer) screen {
+func (u *ui) askTrust(then func() tea.Cmd, others ...answer) *question {
 	text := u.env.Places.Project + " is not trusted yet.\n\nTrusting it lets skills-tui put new skills there, and use its skills when drafting. " +
 		"A global skill, in " + u.short(u.env.Places.SkillsRoot(fsio.Global)) + ", needs no trust."
 	trust := answer{"t", "Trust this project", func() tea.Cmd {
@@ -96,21 +135,18 @@ func (u *ui) askTrust(then func() tea.Cmd, others ...answer) screen {
 	return u.ask("Save to this project?", paragraph(text), append([]answer{{label: "Cancel"}, trust}, others...)...)
 }
 
-func (r *review) confirmReplace(existing fsio.Skill, save workflow.Save) tea.Cmd {
+func (r *review) askReplace(existing fsio.Skill) *question {
 	u, diffs := r.u, draft.Diff(existing.Draft, r.work.Draft())
 	text := u.short(existing.Dir) + " already exists"
 	if existing.RealDir != existing.Dir {
 		text += ", as a link to " + existing.RealDir
 	}
 	text += ". Replacing it loses every line marked -. It is backed up first, and 'skills-tui restore' brings it back."
-	return u.open(u.ask("Replace the existing skill?", func(width int) []string {
+	return u.ask("Replace the existing skill?", func(width int) []string {
 		return slices.Concat(wrap(text, width), []string{""}, diffRows(diffs, width))
 	}, answer{label: "Cancel"},
 		answer{"n", "Choose another name", do(func() { r.focusOn(namePart); r.isTyping = true })},
-		answer{"r", "Replace", func() tea.Cmd {
-			save.Replacing = &existing.Draft
-			return r.write(save)
-		}}))
+		answer{"r", "Replace", r.asShown(func() tea.Cmd { return r.saveOver(&existing.Draft) })})
 }
 
 // powerRows lists what a skill runs and grants, marking the ones among fresh.
@@ -164,15 +200,20 @@ func (r *review) saveStatus() string {
 	case c.planErr != nil:
 		return caution.on(termtext.Line(sentence(c.planErr.Error())))
 	}
-	text := "Saves to " + target
+	verb := "Saves to "
 	if c.plan.Existing != nil {
-		text = "Would replace " + target
+		verb = "Would replace "
 	}
-	link := ""
+	link, brief := "", ""
 	if c.plan.LinkBlocked != "" {
-		link = "; no link for Claude Code: " + termtext.Line(c.plan.LinkBlocked)
+		link, brief = "; no link for Claude Code: "+termtext.Line(c.plan.LinkBlocked), "; no link"
 	} else if c.plan.Link != "" && !c.plan.Linked {
-		link = ", linked in " + u.short(filepath.Dir(c.plan.Link)) + "/"
+		link, brief = ", linked in "+u.short(filepath.Dir(c.plan.Link))+"/", " + Claude link"
 	}
-	return faint.on(clipStart(text+link, u.width-2) + when(cells(text+link)+14 < u.width && !r.isTyping, "  (o changes)"))
+	key := when(!r.isTyping, "  o "+faint.on("change"))
+	room := u.width - 2 - cells(verb+key)
+	if cells(target+link) > room {
+		link = brief
+	}
+	return faint.on(verb+clipStart(target, room-cells(link))+link) + key
 }

@@ -40,10 +40,10 @@ func (r *review) layout() layout {
 		l.checks = height / 2
 	case height >= 30:
 		l.checks = 7
+	case r.checks.visited:
+		l.checks = min(3+len(r.checks.explain(width-4)), height/3+1)
 	case height < 17:
 		l.checks = 3
-	case r.checks.visited:
-		l.checks = 5
 	}
 	if height >= 30 {
 		l.gap = 1
@@ -66,7 +66,7 @@ func (r *review) view(width, height int) frame {
 	f := s.frame
 	f.rows = slices.Clone(f.rows)
 	text, cursor := r.source.view(s.width-4, len(s.left)-2)
-	copy(f.rows[s.at.y:], beside(s.left, s.box.around(text, s.width), s.right))
+	copy(f.rows[s.at.y:], beside(s.left, caption(s.box.around(text, s.width), s.below), s.right))
 	if r.focus == sourcePart && (r.isTyping || r.source.Offset() > 0) {
 		f.cursor = cursor.shift(s.at.x+2, s.at.y+1)
 	}
@@ -78,6 +78,7 @@ type surround struct {
 	frame
 	left, right []string // beside the source's box; nil when it is out of sight
 	box         box
+	below       string // the box's note, where its top edge has no room for it
 	at          point
 	width       int
 }
@@ -86,7 +87,7 @@ func (r *review) surround(width, height int) surround {
 	l := r.layout()
 	header, cursor := r.header(width, l.description)
 	s := surround{at: point{0, 2*l.gap + len(header)}, width: l.source}
-	s.frame = frame{title: stages("Review"), note: r.headerNote(), status: r.saveStatus()}
+	s.frame = frame{title: r.u.stageTitle("Review"), note: r.headerNote(), status: r.saveStatus()}
 	if r.work.Dir != "" {
 		s.title = faint.on("Library › ") + heading("Edit", true)
 	}
@@ -99,6 +100,9 @@ func (r *review) surround(width, height int) surround {
 		right, inPane = r.pane(r.side, r.tabs(l.side, previewPart, diffPart, agentPart), l.side, l.panes)
 	} else if s.box.title = r.tabs(width, sourcePart, previewPart, filesPart, diffPart, agentPart, historyPart); r.tab != sourcePart {
 		right, inPane = r.pane(r.tab, s.box.title, width, l.panes)
+	}
+	if cells(s.box.title+s.box.note)+9 > s.width {
+		s.below, s.box.note = clipStart(s.box.note, s.width-8), ""
 	}
 	if r.visible(sourcePart) {
 		s.left, s.right = left, right
@@ -118,7 +122,7 @@ func (r *review) headerNote() string {
 	notes := []string{r.u.keptNote()}
 	if r.work.FromTemplate() && r.work.Dir == "" {
 		notes = []string{caution.on("template: no model wrote it")}
-		if r.wide() {
+		if r.wide() || r.u.keepFailed != nil || r.u.env.ReadOnly {
 			notes = append(notes, r.u.keptNote())
 		}
 	} else if r.wide() && r.u.model.err == nil {
@@ -130,7 +134,7 @@ func (r *review) headerNote() string {
 	return strings.Join(notes, "   ")
 }
 
-// tabs is a title that names several views, with their keys where there is room.
+// tabs is a title that names several views, with their keys.
 func (r *review) tabs(width int, parts ...part) string {
 	current := r.tab
 	if r.wide() {
@@ -138,13 +142,9 @@ func (r *review) tabs(width int, parts ...part) string {
 	}
 	var names []string
 	for _, p := range parts {
-		name := fmt.Sprintf("%d %s", p+1, p)
-		if width < 72 && len(parts) > 3 && p != current {
-			name = name[:5]
-		}
-		names = append(names, tabName(name, p == current || len(parts) == 1, p == r.focus))
+		names = append(names, tabName(fmt.Sprintf("%d %s", p+1, p), p == current || len(parts) == 1, p == r.focus))
 	}
-	return strings.Join(names, " "+when(width >= 80, " "))
+	return strings.Join(names, " "+when(width >= 80 || r.wide() && width > 34, " "))
 }
 
 // pane draws a view other than the source, in its box.

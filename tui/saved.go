@@ -29,8 +29,10 @@ func (s *savedScreen) bindings() []binding {
 
 func (s *savedScreen) view(width, height int) frame {
 	u, saved := s.u, s.saved
-	inner := min(width, 110) - 4
-	rows := []string{"", good.on("✓") + " Saved " + bold.on(termtext.Line(saved.Name)) + faint.on(", "+termtext.Count(len(saved.Draft.Files()), "file")), ""}
+	inner := width - 4
+	gap := make([]string, min(height/18, 1))
+	rows := []string{good.on("✓") + " Saved " + bold.on(termtext.Line(saved.Name)) + faint.on(", "+termtext.Count(len(saved.Draft.Files()), "file"))}
+	rows = slices.Concat(gap, rows, gap)
 	for _, fact := range [][2]string{
 		{"Folder", u.short(saved.Dir) + "/"},
 		{"Really in", when(saved.RealDir != saved.Dir, saved.RealDir)},
@@ -42,7 +44,7 @@ func (s *savedScreen) view(width, height int) frame {
 			rows = append(rows, hang(faint.on(fit("  "+fact[0], 13)), fact[1], inner)...)
 		}
 	}
-	rows = append(prefix("  ", rows), "")
+	rows = append(prefix("  ", rows), gap...)
 
 	pickups, title := saved.Audience()
 	var agents []string

@@ -11,6 +11,7 @@ import (
 
 	"skills-tui/fsio"
 	"skills-tui/provider"
+	"skills-tui/secret"
 	"skills-tui/termtext"
 	"skills-tui/tui/editor"
 )
@@ -34,8 +35,7 @@ func (u *ui) withModel(action func() tea.Cmd) func() tea.Cmd {
 			return action()
 		}
 		cmd := u.pickModel()
-		u.warn("That needs a model, and " + u.model.err.Error())
-		if u.model.missing() {
+		if u.warn("That needs a model, and " + u.model.err.Error()); u.model.missing() {
 			u.warn("That needs a model. Set one up first.")
 		}
 		return cmd
@@ -67,9 +67,10 @@ func (u *ui) modelChanged(err error) tea.Cmd {
 
 func (u *ui) pickProvider() tea.Cmd {
 	var options []option
+	var p *picker
 	for _, preset := range provider.Presets() {
 		o := option{label: preset.Name, detail: cmp.Or(provider.Config{BaseURL: preset.BaseURL}.Host(), "your own address"),
-			run: func() tea.Cmd { return u.open(u.connectionForm(preset)) }}
+			run: func() tea.Cmd { return u.open(u.connectionForm(preset, p)) }}
 		if preset.RunsCommand() {
 			if len(preset.Command) == 0 {
 				continue // only the settings file can name a program
@@ -78,7 +79,7 @@ func (u *ui) pickProvider() tea.Cmd {
 		}
 		options = append(options, o)
 	}
-	p := u.newPicker("Set up a model: provider", "Type to search", options)
+	p = u.newPicker("Set up a model: provider", "Type to search", options)
 	p.help = "Nothing connects anywhere until you ask."
 	return u.open(p)
 }
@@ -92,7 +93,7 @@ func (u *ui) confirmCommand(preset provider.Preset) tea.Cmd {
 }
 
 // connectionForm asks where the server is and for its key.
-func (u *ui) connectionForm(preset provider.Preset) screen {
+func (u *ui) connectionForm(preset provider.Preset, back screen) screen {
 	address, variable, pasted := preset.BaseURL, "", ""
 	usual := "none"
 	switch {
@@ -101,13 +102,14 @@ func (u *ui) connectionForm(preset provider.Preset) screen {
 	case preset.NeedsKey:
 		usual = preset.KeyVar + " (not set)"
 	}
-	secret := u.newField(editor.Options{SingleLine: true, Masked: true}, "").keepIn(&pasted)
-	var form *formDialog
-	form = u.newFormDialog("Set up a model: "+preset.Name, "List the models", []*item{
+	items := []*item{
 		textItem("Address", "The server's base URL. The key goes to this address only.", u.lineField(&address, preset.Example), 1),
 		textItem("Key variable", "The name of the environment variable that holds the key. The usual one is read only for the provider's own address.", u.lineField(&variable, usual), 1),
-		textItem("Or paste a key", "Stored in a file that only you can read, and never shown again.", secret, 1),
-	}, func() (tea.Cmd, error) {
+		textItem("Or paste a key", "Stored in a file that only you can read, and never shown again.",
+			u.newField(editor.Options{SingleLine: true, Masked: true, Placeholder: unless(preset.NeedsKey, "if the server asks for one")}, "").keepIn(&pasted), 1),
+	}
+	var form *formDialog
+	form = u.newFormDialog("Set up a model: "+preset.Name, "List the models", items, func() (tea.Cmd, error) {
 		m := fsio.NamedModel{ModelSettings: fsio.ModelSettings{Provider: preset.ID, BaseURL: strings.TrimSpace(address), KeyVar: strings.TrimPrefix(strings.TrimSpace(variable), "$")}}
 		if m.BaseURL == "" {
 			return nil, errors.New("give the server's address, such as " + cmp.Or(preset.Example, preset.BaseURL))
@@ -116,6 +118,9 @@ func (u *ui) connectionForm(preset provider.Preset) screen {
 			m.BaseURL = ""
 		}
 		key := strings.TrimSpace(pasted)
+		if key == "" && m.KeyVar != "" && u.env.Places.Getenv(m.KeyVar) == "" {
+			return nil, errors.New("that variable is not set here; export it and start again, or paste the key")
+		}
 		config, err := u.env.Settings.Config(m, key, u.env.Places.Getenv)
 		if err == nil {
 			config.Model = "any" // what is wrong with the rest can be said now
@@ -126,7 +131,33 @@ func (u *ui) connectionForm(preset provider.Preset) screen {
 		}
 		return u.pickFromServer(m, key, config, form), nil
 	})
+	form.back = back
+	switch missing := preset.NeedsKey && u.env.Places.Getenv(preset.KeyVar) == ""; {
+	case address == "":
+	case missing:
+		form.focus(items[2])
+	default:
+		form.move(-1) // nothing is needed but the button
+	}
+	for _, it := range items[:2] {
+		catchKey(form, it, items[2])
+	}
 	return form
+}
+
+// catchKey moves a key that lands in the wrong field to the one that hides it, before it is drawn.
+func catchKey(form *formDialog, wrong, right *item) {
+	keep, before := wrong.text.edited, wrong.text.Text()
+	wrong.text.edited = func(text string, bulk bool) tea.Cmd {
+		if added := strings.TrimSpace(strings.TrimPrefix(text, before)); bulk && len(secret.Find(added)) > 0 && !strings.Contains(added, "://") {
+			wrong.text.set(before)
+			right.text.set(added)
+			form.focus(right)
+			return right.text.report(true)
+		}
+		before = text
+		return keep(text, bulk)
+	}
 }
 
 // pickFromServer lists the server's models. A name can be typed whether or not that works.
@@ -142,7 +173,11 @@ func (u *ui) pickFromServer(m fsio.NamedModel, key string, config provider.Confi
 	}
 	p := u.newPicker("Set up a model: name", "Type to search, or type a model's name", nil)
 	p.help = "Asking " + config.Host() + " for its models…"
-	p.typed = func(text string) option { return choose(text, "use this name") }
+	p.typed = func(text string) option {
+		o := choose(text, "use this name")
+		o.label = quoted(text)
+		return o
+	}
 	p.back = back
 	ctx := u.lifetime(p)
 	return tea.Batch(u.open(p), background(func() ([]string, error) { return provider.Models(ctx, config) }, func(names []string, err error) tea.Cmd {
