@@ -100,29 +100,28 @@ func (se *searcher) round(ctx context.Context) error {
 		return ctx.Err()
 	case err != nil && (lasting(err) || !se.proposed() && len(se.search.Rounds) == MaxRounds):
 		return err
-	case err != nil:
-		se.reject("", err.Error())
-		return nil
 	}
 
-	description := descriptionIn(reply)
+	// A proposal that fails or is refused costs its round, and the search goes on.
 	candidate := se.Test
-	var problem string
-	if candidate.Draft, problem = se.adopt(description); problem != "" {
-		se.reject(description, problem)
-		return nil
+	var description, problem string
+	if err != nil {
+		problem = err.Error()
+	} else {
+		description = descriptionIn(reply)
+		candidate.Draft, problem = se.adopt(description)
 	}
-	return se.score(ctx, candidate)
+	if problem == "" {
+		return se.score(ctx, candidate)
+	}
+	se.search.Rounds = append(se.search.Rounds, Round{Description: description, Rejected: problem})
+	se.changed()
+	return nil
 }
 
 // proposed reports whether any call for a proposal has worked.
 func (se *searcher) proposed() bool {
 	return slices.ContainsFunc(se.search.Rounds[1:], func(r Round) bool { return r.Description != "" })
-}
-
-func (se *searcher) reject(description, why string) {
-	se.search.Rounds = append(se.search.Rounds, Round{Description: description, Rejected: why})
-	se.changed()
 }
 
 // score tests a description as a new round.

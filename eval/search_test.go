@@ -86,3 +86,16 @@ func TestTheOriginalStaysUnlessBeaten(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestASearchWithNoProposalAtAllIsAFailure(t *testing.T) {
+	test, _ := testOf(t, vague, func(w *response, r request) {
+		if len(r.Tools) > 0 {
+			chooses(w, r)
+		} else {
+			w.Fail(400, "no luck")
+		}
+	})
+	if search, err := test.Improve(t.Context(), nil); err == nil || search.Best != 0 || search.Rounds[0].Train.Passed != 6 {
+		t.Errorf("got %+v, %v", search.Rounds[0].Train, err)
+	}
+}

@@ -154,10 +154,10 @@ func (a *answerer) read(call provider.ToolCall, answer *Answer) (string, error) 
 		return "", err
 	}
 	folder, file := splitPath(asked)
-	switch {
-	case folder == a.name:
+	switch folder {
+	case a.name:
 		file = cmp.Or(file, draft.MainFile)
-	case folder == "" || folder == "..":
+	case "", "..":
 		return "", agent.ErrOutside
 	default: // as the skill's own text names it
 		file = strings.TrimSuffix(folder+"/"+file, "/")
