@@ -4,7 +4,6 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -251,8 +250,11 @@ func whyNotSent(f draft.File) string {
 		return "its name can't be written in a marker"
 	case isHidden(f.Path):
 		return "hidden file"
-	case slices.Contains([]string{".env", ".pem", ".key", ".tfstate"}, strings.ToLower(path.Ext(f.Path))) || path.Base(f.Path) == "credentials.json":
-		return "key file"
+	}
+	for name := range strings.SplitSeq(f.Path, "/") {
+		if why := fsio.Private(name); why != "" {
+			return why
+		}
 	}
 	return ""
 }

@@ -107,10 +107,10 @@ func (r *materialReader) named(path string, stdin io.Reader) error {
 }
 
 func privateEither(path, resolved string) string {
-	if why := private(filepath.Base(path)); why != "" {
+	if why := Private(filepath.Base(path)); why != "" {
 		return why
 	}
-	return private(filepath.Base(resolved))
+	return Private(filepath.Base(resolved))
 }
 
 func (r *materialReader) stream(name string, from io.Reader) error {
@@ -135,8 +135,8 @@ func (r *materialReader) folder(root *os.Root, dir, label string, rules ignoreRu
 		}
 		switch {
 		case e.Name() == ".git" || e.Name() == ".gitignore" || r.seen[path]:
-		case private(e.Name()) != "":
-			r.leave(name, private(e.Name()))
+		case Private(e.Name()) != "":
+			r.leave(name, Private(e.Name()))
 		case rules.ignore(path, e.IsDir()):
 			r.leave(name, "ignored by git")
 		case foreign(e.Name()):

@@ -130,7 +130,7 @@ func unwanted(rel string) string {
 	case ext == ".pyc" || ext == ".swp":
 		return "cache"
 	}
-	return private(name)
+	return Private(name)
 }
 
 // unwantedPart finds the first folder of a path, or its file, that is unwanted.

@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// private says what kind of secret a file or folder usually holds, judging by
+// Private says what kind of secret a file or folder usually holds, judging by
 // its name, or "" if none.
-func private(name string) string {
+func Private(name string) string {
 	name = strings.ToLower(name)
 	switch path.Ext(name) {
 	case ".example", ".sample", ".template", ".dist", ".pub":
