@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"skills-tui/agent"
 	"skills-tui/author"
 	"skills-tui/draft"
 	"skills-tui/termtext"
@@ -33,6 +35,9 @@ type draftOutput struct {
 	Draft    draft.Spec         `json:"draft"`
 	Errors   []validate.Finding `json:"errors"`
 	Warnings []validate.Finding `json:"warnings"` // suggestions too
+	// These two are for save, when the output is piped into it.
+	Scope         string        `json:"scope,omitempty"`
+	NeedsApproval []agent.Power `json:"needs_approval,omitempty"`
 }
 
 func (a *app) draftCommand() *cobra.Command {
@@ -41,10 +46,11 @@ func (a *app) draftCommand() *cobra.Command {
 		Short: "Read a JSON request, and print a JSON draft",
 		Long: "Read a JSON request from standard input, and print the model's draft with its findings. No skill is written.\n\n" +
 			`  {"idea", "when"?: [], "include"?: {"scripts", "references", "assets"}, "scope"?, "previous"?: DRAFT, "feedback"?}`,
-		Args: cobra.NoArgs,
+		Args:        cobra.NoArgs,
+		Annotations: map[string]string{alwaysJSON: "yes"},
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var in draftInput
-			if err := a.readJSON(&in); err != nil {
+			if err := a.readJSON(cmd.Context(), &in); err != nil {
 				return err
 			}
 			return a.runDraft(cmd.Context(), in)
@@ -70,13 +76,13 @@ func (a *app) runDraft(ctx context.Context, in draftInput) error {
 	case strings.TrimSpace(in.Idea) == "":
 		return usagef(`the request has no "idea"; say what the skill should do`)
 	}
-	if _, err := a.runJob(start, work); err != nil {
-		if work.Unfinished != nil {
+	if outcome, err := a.runJob(env, work, start); err != nil {
+		if work.Unfinished != nil || outcome.Changed {
 			return a.keepReply(work, err)
 		}
 		return err
 	}
-	out := draftOutput{work.Draft().Spec(), []validate.Finding{}, []validate.Finding{}}
+	out := draftOutput{work.Draft().Spec(), []validate.Finding{}, []validate.Finding{}, in.Scope, work.Unapproved()}
 	for _, f := range work.Checker(env.Scan()).Check(work.Draft()).Findings {
 		if f.Severity == validate.Error {
 			out.Errors = append(out.Errors, f)
@@ -84,10 +90,13 @@ func (a *app) runDraft(ctx context.Context, in draftInput) error {
 			out.Warnings = append(out.Warnings, f)
 		}
 	}
-	if err := a.printJSON(out); err != nil || len(out.Errors) == 0 {
-		return err
+	if err := a.printJSON(out); err != nil {
+		return a.keepReply(work, err)
 	}
-	return reported(exitRefused)
+	if len(out.Errors) > 0 {
+		return reported(exitRefused)
+	}
+	return nil
 }
 
 func adopt(work *workflow.Work, spec draft.Spec) error {
@@ -102,26 +111,41 @@ func adopt(work *workflow.Work, spec draft.Spec) error {
 // maxInput is far above the largest new draft, even with every character escaped.
 const maxInput = 16 << 20
 
-// readJSON reads one value from stdin. From here on, failures are JSON too.
-func (a *app) readJSON(into any) error {
-	a.json = true
+// readJSON reads one value from stdin.
+func (a *app) readJSON(ctx context.Context, into any) error {
 	if isTerminal(a.stdin) {
 		return usagef("this command reads JSON from standard input; pipe it in")
 	}
-	input := &io.LimitedReader{R: a.stdin, N: maxInput}
-	decoder := json.NewDecoder(transform.NewReader(input, unicode.BOMOverride(encoding.UTF8Validator)))
+	return interruptible(ctx, func() error {
+		if err := decodeJSON(a.stdin, into); err != nil {
+			return usagef("standard input is not the JSON that this command takes (see --help): %w", err)
+		}
+		return nil
+	})
+}
+
+func decodeJSON(from io.Reader, into any) error {
+	input := &io.LimitedReader{R: from, N: maxInput + 1}
+	decoder := json.NewDecoder(transform.NewReader(input, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator)))
 	decoder.DisallowUnknownFields()
 	decoder.UseNumber()
 	err := decoder.Decode(into)
+	if err == nil {
+		if _, err := decoder.Token(); errors.Is(err, io.EOF) && input.N > 0 {
+			return nil
+		}
+		err = errors.New("more follows the first value")
+	}
+	wrongType, isWrongType := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
 	case input.N == 0:
-		err = fmt.Errorf("it is over the limit of %s", termtext.Bytes(maxInput))
+		return fmt.Errorf("it is over the limit of %s", termtext.Bytes(maxInput))
 	case errors.Is(err, io.EOF):
-		err = errors.New("it is empty")
-	case err == nil && decoder.More():
-		err = errors.New("it holds more than one value")
-	case err == nil:
-		return nil
+		return errors.New("it is empty")
+	case errors.Is(err, encoding.ErrInvalidUTF8):
+		return errors.New("it is not UTF-8; convert it first")
+	case isWrongType:
+		return fmt.Errorf("%s can't be a JSON %s", cmp.Or(wrongType.Field, "the whole"), wrongType.Value)
 	}
-	return usagef("standard input is not the JSON that this command takes (see --help): %w", err)
+	return err
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -82,6 +84,19 @@ func is[E error](err error) bool {
 	return ok
 }
 
+type errorOutput struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+// alwaysJSON annotates a command that has no other output.
+const alwaysJSON = "json"
+
+// printsJSON holds also when a wrong flag ended the parsing before --json was reached.
+func (a *app) printsJSON(cmd *cobra.Command) bool {
+	return a.json || cmd.Annotations[alwaysJSON] != "" || !a.started && cmd.Flags().Lookup("json") != nil && slices.Contains(os.Args, "--json")
+}
+
 func (a *app) exit(cmd *cobra.Command, err error) int {
 	if err == nil {
 		return 0
@@ -93,8 +108,8 @@ func (a *app) exit(cmd *cobra.Command, err error) int {
 		err = usagef("%w", err)
 	}
 	f := classify(err)
-	if a.json {
-		_ = a.printJSON(map[string]any{"error": map[string]string{"code": f.code, "message": f.Error()}})
+	// If stdout fails, stderr is left to say why.
+	if a.printsJSON(cmd) && a.printJSON(map[string]errorOutput{"error": {f.code, f.Error()}}) == nil {
 		return f.exit
 	}
 	a.notef("skills-tui: %v", f)

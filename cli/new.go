@@ -1,14 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"skills-tui/author"
+	"skills-tui/termtext"
 	"skills-tui/validate"
 	"skills-tui/workflow"
 )
@@ -60,18 +60,20 @@ func (a *app) runNew(ctx context.Context, o newOptions) error {
 	if problem := validate.NameProblem(o.request.Name); o.request.Name != "" && problem != "" {
 		return refusef("invalid_draft", "--name %s won't do: %s", o.request.Name, problem)
 	}
-	env, work, err := a.newWork(o.describeFlags)
+	var env *workflow.Env
+	var work *workflow.Work
+	err := interruptible(ctx, func() (err error) { env, work, err = a.newWork(o.describeFlags); return err })
 	if err != nil {
 		return err
 	}
 	o.request.Material = work.Request.Material
 	work.Request = o.request
 	for _, left := range work.LeftOut {
-		a.notef("Left out %s: %s", left.Name, left.Why)
+		a.notef("Left out %s: %s", termtext.Line(left.Name), left.Why)
 	}
 	// Whatever is bound to refuse the save does so before a model is paid.
 	if err := work.Preflight(o.force); err != nil {
-		return forceHint(err, "--force")
+		return withWayOut(err, "--force")
 	}
 	if o.template {
 		work.UseTemplate()
@@ -79,20 +81,33 @@ func (a *app) runNew(ctx context.Context, o newOptions) error {
 		if len(o.from) > 0 {
 			a.notef("A template makes no use of material.")
 		}
-	} else if _, err = a.runJob(func() (*workflow.Job, error) { return work.Generate(ctx) }, work); err != nil {
+	} else if _, err = a.runJob(env, work, func() (*workflow.Job, error) { return work.Generate(ctx) }); err != nil {
 		return a.keepReply(work, err)
 	}
 	if o.allowCommands {
 		work.Approve()
 	}
-	err = forceHint(a.saveWork(env, work, o.force), "--force")
-	if is[*workflow.ApprovalError](err) {
-		err = fmt.Errorf("%w. --allow-commands accepts that", err)
+	saved, err := a.saveWork(env, work, o.force)
+	switch err = withWayOut(err, "--force"); {
+	case err == nil:
+		return a.printSaved(env, saved)
+	case o.template:
+		return err
 	}
-	if err != nil && !o.template {
-		return a.keepReply(work, err)
+	return a.keepReply(work, err)
+}
+
+// interruptible gives up on a read when ctx ends. The program catches
+// interrupts, so one would otherwise go unheeded while a pipe stays open.
+func interruptible(ctx context.Context, read func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- read() }()
+	select {
+	case err := <-done:
+		return cmp.Or(ctx.Err(), err) // the interrupt may have ended the pipe's writer first
+	case <-ctx.Done():
+		return ctx.Err()
 	}
-	return err
 }
 
 // keepReply stores what a model was paid for, when it can't be saved.
@@ -100,11 +115,14 @@ func (a *app) keepReply(work *workflow.Work, why error) error {
 	if !work.HasDraft() && work.Unfinished == nil {
 		return why
 	}
-	return errors.Join(why, work.PutAway(a.stderr))
+	if err := work.PutAway(a.stderr); err != nil {
+		a.notef("skills-tui: %v", err)
+	}
+	return why
 }
 
 // runJob runs a draft or a revision, with its progress on stderr.
-func (a *app) runJob(start func() (*workflow.Job, error), work *workflow.Work) (workflow.Outcome, error) {
+func (a *app) runJob(env *workflow.Env, work *workflow.Work, start func() (*workflow.Job, error)) (workflow.Outcome, error) {
 	job, err := start()
 	if err != nil {
 		return workflow.Outcome{}, err
@@ -112,8 +130,11 @@ func (a *app) runJob(start func() (*workflow.Job, error), work *workflow.Work) (
 	a.notef("Drafting with %s at %s", job.Config.Model, job.Config.Host())
 	job.Run(workflow.Narrate(func(text string) { a.notef("  %s", text) }))
 	outcome, err := work.Finish(job)
+	if outcome.Guide != "" {
+		a.notef("The guide was %s, not the built-in one", termtext.Line(env.Places.Short(outcome.Guide)))
+	}
 	for _, left := range outcome.LeftOut {
-		a.notef("Not sent: %s: %s", left.Name, left.Why)
+		a.notef("Not sent: %s: %s", termtext.Line(left.Name), left.Why)
 	}
 	if len(outcome.Calls) > 0 {
 		a.notef("%s", workflow.TokensUsed(outcome.Calls))

@@ -19,6 +19,10 @@ type saveInput struct {
 	// The output of draft can be piped in as it is. Its findings count for nothing: the draft is checked again.
 	Errors   any `json:"errors"`
 	Warnings any `json:"warnings"`
+	// What a model made it run or grant must not slip through such a pipe unseen.
+	NeedsApproval []agent.Power `json:"needs_approval"`
+	// When draft fails, this is what comes down the pipe.
+	Error *errorOutput `json:"error"`
 }
 
 type savedOutput struct {
@@ -40,53 +44,78 @@ type savedAgent struct {
 }
 
 func (a *app) saveCommand() *cobra.Command {
-	return &cobra.Command{
+	var allowCommands bool
+	cmd := &cobra.Command{
 		Use:   "save",
 		Short: "Read a JSON draft, check it and save it",
-		Long: "Read a JSON draft from standard input, check it again and save it.\n\n" +
+		Long: "Read a JSON draft from standard input, check it again and save it. The output of draft can be piped in.\n\n" +
 			`  {"scope", "draft": {"name", "description", "body", "files": [{"path", "content"}], ...}, "overwrite"?}`,
-		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
+		Args:        cobra.NoArgs,
+		Annotations: map[string]string{alwaysJSON: "yes"},
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			var in saveInput
-			if err := a.readJSON(&in); err != nil {
+			if err := a.readJSON(cmd.Context(), &in); err != nil {
 				return err
 			}
-			if in.Draft == nil {
-				return usagef(`the input has no "draft"`)
-			}
-			env, work, err := a.newWork(describeFlags{scope: in.Scope})
-			if err != nil {
-				return err
-			}
-			if err := adopt(work, *in.Draft); err != nil {
-				return err
-			}
-			return forceHint(a.saveWork(env, work, in.Overwrite), `"overwrite": true`)
+			return a.runSave(in, allowCommands)
 		},
 	}
+	cmd.Flags().BoolVar(&allowCommands, "allow-commands", false, `accept what the output of draft lists under "needs_approval"`)
+	return cmd
 }
 
-func forceHint(err error, how string) error {
-	if is[*workflow.ReplaceError](err) {
-		return fmt.Errorf("%w; choose another name, or replace it with %s", err, how)
+func (a *app) runSave(in saveInput, allowCommands bool) error {
+	const overwrite = `"overwrite": true`
+	switch {
+	case in.Error != nil:
+		return usagef("the input is no draft but a failure (%s): %s", in.Error.Code, in.Error.Message)
+	case in.Draft == nil:
+		return usagef(`the input has no "draft"`)
+	case len(in.NeedsApproval) > 0 && !allowCommands:
+		return withWayOut(&workflow.ApprovalError{Powers: in.NeedsApproval}, overwrite)
+	}
+	env, work, err := a.newWork(describeFlags{scope: in.Scope})
+	if err != nil {
+		return err
+	}
+	if err := adopt(work, *in.Draft); err != nil {
+		return err
+	}
+	saved, err := a.saveWork(env, work, in.Overwrite)
+	if err != nil {
+		return withWayOut(err, overwrite)
+	}
+	a.json = true
+	return a.printSaved(env, saved)
+}
+
+// withWayOut adds to a refusal how to get past it.
+func withWayOut(err error, howToReplace string) error {
+	switch {
+	case is[*workflow.ReplaceError](err):
+		return fmt.Errorf("%w; choose another name, or replace it with %s", err, howToReplace)
+	case is[*workflow.ApprovalError](err):
+		return fmt.Errorf("%w. --allow-commands accepts that", err)
 	}
 	return err
 }
 
-// saveWork saves a new skill and says how each agent comes by it.
-func (a *app) saveWork(env *workflow.Env, work *workflow.Work, replace bool) error {
+// saveWork saves a new skill.
+func (a *app) saveWork(env *workflow.Env, work *workflow.Work, replace bool) (workflow.Saved, error) {
 	save := work.PrepareSave()
 	saved, err := save.Run()
 	if inTheWay, ok := errors.AsType[*workflow.ReplaceError](err); ok && replace {
 		if existing := inTheWay.Existing; existing.RealDir != existing.Dir {
-			a.notef("Replacing %s, which is really %s", existing.Dir, existing.RealDir)
+			a.notef("Replacing %s, which is really %s", env.Places.Short(existing.Dir), existing.RealDir)
 		}
 		save.Replacing = &inTheWay.Existing.Draft
-		saved, err = save.Run()
+		return save.Run()
 	}
-	if err != nil {
-		return err
-	}
+	return saved, err
+}
+
+// printSaved says where the skill is and how each agent comes by it.
+func (a *app) printSaved(env *workflow.Env, saved workflow.Saved) error {
 	for _, f := range saved.Findings {
 		a.notef("%s: %s", f.Severity, workflow.FindingLine(f))
 	}
