@@ -30,7 +30,7 @@ func (w *Work) Checker(in Installed) Checker {
 	c := Checker{installed: in, dir: w.Dir, base: w.base, root: w.env.Places.SkillsRoot(w.Scope), options: validate.Options{
 		New: w.Dir == "", Scope: string(w.Scope), Levels: w.env.Checks.Levels, Agents: w.env.Checks.Agents,
 	}}
-	for _, p := range w.Problems {
+	for _, p := range w.current().Problems {
 		c.problems = append(c.problems, validate.Finding{Rule: p.Rule, Severity: p.Severity, File: p.File, Message: p.Message, Advice: p.Advice})
 	}
 	return c
@@ -71,8 +71,25 @@ func (c Checker) Check(d draft.Draft) Checked {
 	return checked
 }
 
-func (w *Work) problemIndex(f validate.Finding) int {
-	return slices.IndexFunc(w.Problems, func(p Problem) bool { return p.Rule == f.Rule && p.Message == f.Message })
+func (p Problem) is(f validate.Finding) bool {
+	return p.Rule == f.Rule && p.File == f.File && p.Message == f.Message
+}
+
+func (w *Work) isProblem(f validate.Finding) bool {
+	return slices.ContainsFunc(w.current().Problems, func(p Problem) bool { return p.is(f) })
+}
+
+// dismiss takes a problem off the current version and the others that came of the same reply.
+func (w *Work) dismiss(f validate.Finding) {
+	versions := w.history.Versions
+	first := w.history.At
+	for first > 0 && !versions[first].paidFor() {
+		first--
+	}
+	for i := first; i < len(versions) && (i == first || !versions[i].paidFor()); i++ {
+		versions[i].Problems = slices.DeleteFunc(slices.Clone(versions[i].Problems), func(p Problem) bool { return p.is(f) })
+	}
+	w.Touch()
 }
 
 // FixTitle says what Fix would do about a finding, or is "" if it can do nothing.
@@ -80,7 +97,7 @@ func (w *Work) FixTitle(f validate.Finding) string {
 	switch {
 	case f.Fix != nil:
 		return f.Fix.Title
-	case w.problemIndex(f) >= 0:
+	case w.isProblem(f):
 		return "Accept the draft as it is"
 	}
 	return ""
@@ -88,9 +105,8 @@ func (w *Work) FixTitle(f validate.Finding) string {
 
 // Fix mends a finding of the current draft as one undo step, or dismisses a problem of the reply.
 func (w *Work) Fix(f validate.Finding) error {
-	if i := w.problemIndex(f); i >= 0 {
-		w.Problems = slices.Delete(slices.Clone(w.Problems), i, i+1)
-		w.Touch()
+	if w.isProblem(f) {
+		w.dismiss(f)
 		return nil
 	}
 	fixed, err := validate.Apply(w.Draft(), f)

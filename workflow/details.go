@@ -32,11 +32,11 @@ func metadataLine(doc *draft.Doc, f draft.Field) string {
 	return draft.OneLine(f.Key + ": " + text)
 }
 
-// Apply changes the details that differ from the draft's, and no other byte.
-func (details Details) Apply(d draft.Draft) (_ draft.Draft, err error) {
-	old := DetailsOf(d)
+// Apply changes the details that differ from the draft's, and no other byte. On an error it returns d.
+func (details Details) Apply(d draft.Draft) (draft.Draft, error) {
+	old, out := DetailsOf(d), d
 	metadata, err := details.metadata(d.Doc())
-	if err != nil {
+	if err != nil && details.Metadata != old.Metadata {
 		return d, err
 	}
 	for _, change := range []struct {
@@ -49,16 +49,17 @@ func (details Details) Apply(d draft.Draft) (_ draft.Draft, err error) {
 	} {
 		switch {
 		case change.now == change.old:
+			continue
 		case strings.TrimSpace(change.now) == "":
-			d, err = d.Unset(change.key)
+			out, err = out.Unset(change.key)
 		default:
-			d, err = d.Set(change.key, change.value)
+			out, err = out.Set(change.key, change.value)
 		}
 		if err != nil {
-			break
+			return d, err
 		}
 	}
-	return d, err
+	return out, nil
 }
 
 // metadata reads the lines. One that is as it was keeps its value, whatever its type.
@@ -75,7 +76,10 @@ func (details Details) metadata(doc *draft.Doc) (draft.Value, error) {
 		}
 		field, same := unchanged[line]
 		if !same {
-			key, value, ok := strings.Cut(line, ":")
+			key, value, ok := strings.Cut(line, ": ") // a key may hold a colon, as in org:team
+			if !ok {
+				key, value, ok = strings.Cut(line, ":")
+			}
 			if key = strings.TrimSpace(key); !ok || key == "" {
 				return mapping, fmt.Errorf("write each line of metadata as key: value, which %q is not", line)
 			}

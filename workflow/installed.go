@@ -1,12 +1,13 @@
 package workflow
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"skills-tui/agent"
 	"skills-tui/author"
+	"skills-tui/draft"
 	"skills-tui/fsio"
 	"skills-tui/validate"
 )
@@ -16,7 +17,7 @@ type Installed struct {
 	Skills  []fsio.Installed
 	Trusted bool // the project may feed its skills to a model
 	Guide   Guide
-	byName  map[string][]validate.Installed
+	byName  map[string][]fsio.Installed
 }
 
 // Guide is an installed skill that takes the place of the built-in authoring guide.
@@ -24,11 +25,11 @@ type Guide struct{ Dir, Text string }
 
 // Scan looks at the installed skills. It is safe on any goroutine.
 func (e Env) Scan() Installed {
-	in := Installed{Skills: fsio.Scan(e.Places), byName: map[string][]validate.Installed{}}
+	in := Installed{Skills: fsio.Scan(e.Places), byName: map[string][]fsio.Installed{}}
 	in.Trusted, _ = e.Store.Trusted() // unreadable trust is no trust; saving reports it
 	for _, s := range in.Skills {
 		if !s.Disabled {
-			in.byName[s.Name] = append(in.byName[s.Name], validate.Installed{Name: s.Name, Scope: string(s.Scope), Path: s.RealDir})
+			in.byName[s.Name] = append(in.byName[s.Name], s)
 		}
 	}
 	in.Guide = in.findGuide(e.Settings.SkillFolders)
@@ -54,7 +55,8 @@ func (in Installed) findGuide(extraFolders []string) Guide {
 		}
 	}
 	for _, dir := range dirs {
-		if skill, err := fsio.LoadMain(dir); err == nil && skill.Draft.Body() != "" {
+		skill, err := fsio.LoadMain(dir)
+		if main, _ := skill.Draft.Main(); err == nil && main.Kind == draft.Text && strings.TrimSpace(skill.Draft.Body()) != "" {
 			return Guide{dir, skill.Draft.Body()}
 		}
 	}
@@ -72,16 +74,32 @@ func (in Installed) Neighbours(dir string) []agent.Entry {
 	return entries
 }
 
-// inform adds to a request the guide and the skills that it must not compete with.
-func (in Installed) inform(r author.Request, about, dir string) author.Request {
+// inform adds to a job's request the guide and the skills that it must not compete with.
+func (in Installed) inform(job author.Job, dir string) author.Request {
 	const nearest = 5
-	r.Guide, r.Neighbours = in.Guide.Text, agent.Nearest(about, in.Neighbours(dir), nearest)
+	r := job.Request
+	name, about := r.Name, r.Idea
+	if job.Previous != nil {
+		name, about = job.Previous.Name(), job.Previous.Name()+" "+job.Previous.Description()
+	}
+	// Told of a skill with the name that the user has settled on, the model would pick another.
+	others := slices.DeleteFunc(in.Neighbours(dir), func(e agent.Entry) bool { return e.Name == name })
+	r.Guide, r.Neighbours = in.Guide.Text, agent.Nearest(about, others, nearest)
 	return r
 }
 
+func isAt(s fsio.Installed, dir string) bool {
+	return s.RealDir == dir || s.Dir == dir || slices.Contains(s.Links, dir)
+}
+
 // namesakes returns the other installed skills with this name.
-func (in Installed) namesakes(name, ownDir string) []validate.Installed {
-	return slices.DeleteFunc(slices.Clone(in.byName[name]), func(s validate.Installed) bool { return s.Path == ownDir })
+func (in Installed) namesakes(name, ownDir string) (others []validate.Installed) {
+	for _, s := range in.byName[name] {
+		if !isAt(s, ownDir) {
+			others = append(others, validate.Installed{Name: s.Name, Scope: string(s.Scope), Path: s.RealDir})
+		}
+	}
+	return others
 }
 
 // NameStatus says whether the draft's name can be used, cheaply enough for every key.
@@ -94,15 +112,19 @@ func (w *Work) NameStatus(in Installed) (string, validate.Severity) {
 	if problem := validate.NameProblem(name); problem != "" {
 		return problem, validate.Error
 	}
-	for _, other := range in.namesakes(name, w.Dir) {
-		switch {
-		case other.Path == w.Target():
-			return "exists already", validate.Warning
-		case other.Scope != string(w.Scope):
-			return fmt.Sprintf("shadows %s", w.env.Places.Short(other.Path)), validate.Warning
-		default:
-			return fmt.Sprintf("clashes with %s", w.env.Places.Short(other.Path)), validate.Warning
+	target := w.Target()
+	if target != w.Dir && slices.ContainsFunc(in.byName[name], func(s fsio.Installed) bool { return isAt(s, target) }) {
+		if w.Dir != "" {
+			return "taken", validate.Error // a renaming replaces nothing
 		}
+		return "exists already", validate.Warning
 	}
-	return "available", ""
+	switch others := in.namesakes(name, w.Dir); {
+	case len(others) == 0:
+		return "available", ""
+	case others[0].Scope != string(w.Scope):
+		return "shadows " + w.env.Places.Short(others[0].Path), validate.Warning
+	default:
+		return "clashes with " + w.env.Places.Short(others[0].Path), validate.Warning
+	}
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"time"
 
 	"skills-tui/author"
 	"skills-tui/draft"
@@ -19,7 +21,7 @@ var ErrStale = errors.New("the job is no longer wanted")
 type Job struct {
 	Config provider.Config
 	task   author.Job
-	about  string // what the nearest installed skills are chosen by
+	taken  draft.Draft // what is in the draft already of a first reply that is being continued
 	scan   func() Installed
 	check  Checker
 
@@ -27,6 +29,7 @@ type Job struct {
 	cancel  context.CancelFunc
 	started chan struct{}
 	done    chan struct{}
+	guide   string
 	result  author.Result
 	err     error
 }
@@ -36,7 +39,8 @@ type Unfinished struct {
 	Partial  *author.Partial `json:"partial"`
 	Note     string          `json:"note,omitempty"`
 	Revision bool            `json:"revision,omitempty"`
-	previous draft.Draft     // what was being revised
+	Problems []Problem       `json:"problems,omitempty"`
+	previous draft.Draft     // what was being revised or, of a first draft, what has been taken of it
 	arrived  draft.Draft     // its finished sections
 }
 
@@ -63,12 +67,19 @@ func (w *Work) revision(note string, previous *draft.Draft) author.Job {
 
 // Continue starts on the rest of the unfinished reply.
 func (w *Work) Continue(ctx context.Context) (*Job, error) {
-	task := author.Job{Request: w.Request}
-	if u := *w.Unfinished; u.Revision {
+	if w.Unfinished == nil {
+		return nil, errors.New("no reply was cut off, so there is none to continue")
+	}
+	task, u := author.Job{Request: w.Request}, *w.Unfinished
+	if u.Revision {
 		task = w.revision(u.Note, &u.previous)
 	}
-	task.Partial = w.Unfinished.Partial
-	return w.start(ctx, task)
+	task.Partial = u.Partial
+	job, err := w.start(ctx, task)
+	if err == nil && !u.Revision {
+		job.taken = u.previous
+	}
+	return job, err
 }
 
 func (w *Work) start(ctx context.Context, task author.Job) (*Job, error) {
@@ -84,18 +95,14 @@ func (w *Work) start(ctx context.Context, task author.Job) (*Job, error) {
 }
 
 func (w *Work) newJob(task author.Job) *Job {
-	job := &Job{task: task, about: w.Request.Idea, scan: (*w.env).Scan, check: w.Checker(Installed{}),
+	return &Job{task: task, scan: (*w.env).Scan, check: w.Checker(Installed{}),
 		started: make(chan struct{}), done: make(chan struct{})}
-	if task.Previous != nil {
-		job.about = task.Previous.Name() + " " + task.Previous.Description()
-	}
-	return job
 }
 
 func (j *Job) informed(in Installed) author.Job {
 	task, check := j.task, j.check
 	check.installed = in
-	task.Request, task.Check = in.inform(task.Request, j.about, check.dir), check.Findings
+	task.Request, task.Check = in.inform(task, check.dir), check.Findings
 	return task
 }
 
@@ -127,7 +134,9 @@ func (j *Job) Run(report func(author.Progress)) {
 	close(j.started)
 	defer close(j.done)
 	defer j.cancel()
-	j.result, j.err = author.Run(j.ctx, j.informed(j.scan()), report)
+	installed := j.scan()
+	j.guide = installed.Guide.Dir
+	j.result, j.err = author.Run(j.ctx, j.informed(installed), report)
 }
 
 // Running returns the job whose result is awaited, or nil.
@@ -145,37 +154,47 @@ func (w *Work) Cancel() {
 type Outcome struct {
 	author.Result
 	Changed   bool
+	Guide     string   // the installed skill that took the built-in guide's place, if any
 	Conflicts []string // files in which the user's edits meanwhile were kept over the model's
 }
 
 // Finish takes a job's result into the work. This is the one place that drops
-// a stale one. After a failure the draft is as it was, and what had arrived is in Unfinished.
+// a stale one. After a failure the draft is as it was, and what had arrived is in
+// Unfinished; but a whole reply is taken even if its repair round was cancelled.
 func (w *Work) Finish(job *Job) (Outcome, error) {
 	if job != w.job {
 		return Outcome{}, ErrStale
 	}
 	w.job, w.Calls = nil, job.result.Calls
 	w.Touch()
-	outcome := Outcome{Result: job.result}
-	reply := Unfinished{Partial: job.result.Partial, Note: job.task.Note, Revision: job.Revision(), arrived: job.result.Draft}
+	outcome := Outcome{Result: job.result, Guide: job.guide}
+	reply := Unfinished{Partial: job.result.Partial, Note: job.task.Note, Revision: job.Revision(), previous: job.taken, arrived: job.result.Draft}
 	if reply.Revision {
 		reply.previous = *job.task.Previous
 	}
-	if job.err != nil {
-		if reply.Partial != nil {
+	if !job.result.Complete {
+		reply.Problems = problemsOf(job.result.Problems)
+		switch {
+		case reply.Partial == nil:
+		case w.Unfinished != nil && reply.Partial == w.Unfinished.Partial: // a continuation that brought nothing
+		default:
 			w.Unfinished = &reply
 		}
 		return outcome, job.err
 	}
-	w.Unfinished, w.Problems = nil, nil
-	for _, f := range job.result.Problems {
-		w.Problems = append(w.Problems, Problem{f.Rule, f.Severity, f.File, f.Message, f.Advice})
-	}
-	if w.Note == reply.Note {
+	w.Unfinished = nil
+	if strings.TrimSpace(w.Note) == strings.TrimSpace(reply.Note) {
 		w.Note = ""
 	}
-	outcome.Changed, outcome.Conflicts = w.take(reply, "")
-	return outcome, nil
+	outcome.Changed, outcome.Conflicts = w.take(reply, "", problemsOf(job.result.Problems))
+	return outcome, job.err
+}
+
+func problemsOf(findings []validate.Finding) (problems []Problem) {
+	for _, f := range findings {
+		problems = append(problems, Problem{f.Rule, f.Severity, f.File, f.Message, f.Advice})
+	}
+	return problems
 }
 
 // HasArrived reports whether the unfinished reply has a finished section to look at.
@@ -186,24 +205,38 @@ func (u *Unfinished) HasArrived() bool {
 	return u.arrived.Name() != "" || u.arrived.Body() != ""
 }
 
+const firstLabel, cutOffSuffix = "first draft", " (cut off)"
+
 // TakeUnfinished puts the finished sections of the unfinished reply in the
 // draft, with an error that says so until the reply is continued or accepted.
 func (w *Work) TakeUnfinished() {
-	w.take(*w.Unfinished, " (cut off)")
-	w.Problems = []Problem{{"reply-cut-off", validate.Error, draft.MainFile,
-		"The model's reply was cut off, so part of the draft is missing", "Continue the reply, or finish the draft by hand and accept it."}}
-	w.Touch()
+	if w.Unfinished == nil {
+		return
+	}
+	reply := *w.Unfinished
+	w.take(reply, cutOffSuffix, slices.Concat([]Problem{{"reply-cut-off", validate.Error, draft.MainFile,
+		"The model's reply was cut off, so part of the draft is missing", "Continue the reply, or finish the draft by hand and accept it."}}, reply.Problems))
+	if !reply.Revision {
+		reply.previous = reply.arrived
+		w.Unfinished = &reply
+	}
 }
 
-func (w *Work) take(reply Unfinished, suffix string) (changed bool, conflicts []string) {
+// take adds a reply to the history, around whatever the user has edited since the model saw the draft.
+func (w *Work) take(reply Unfinished, suffix string, problems []Problem) (changed bool, conflicts []string) {
+	v := Version{Label: firstLabel + suffix, Origin: Drafted, Time: time.Now(), Draft: reply.arrived, Problems: problems}
+	if reply.Revision {
+		v.Label, v.Origin = fmt.Sprintf("%q%s", draft.OneLine(reply.Note), suffix), Revised
+	}
 	w.propose(reply.previous, reply.arrived)
-	if !reply.Revision {
-		return w.push("first draft"+suffix, Drafted, reply.arrived), nil
+	if reply.Revision || len(reply.previous.Files()) > 0 && w.lastNotByHand().Label == firstLabel+cutOffSuffix {
+		unmerged := v
+		v.Draft, conflicts = draft.Merge(reply.previous, w.Draft(), reply.arrived)
+		w.propose(w.Draft(), v.Draft) // together, the two may run what neither did
+		if len(conflicts) > 0 {
+			unmerged.Label += " without your edits"
+			w.history.Shelved = append(w.history.Shelved, unmerged)
+		}
 	}
-	label := fmt.Sprintf("%q%s", draft.OneLine(reply.Note), suffix)
-	merged, conflicts := draft.Merge(reply.previous, w.Draft(), reply.arrived)
-	if len(conflicts) > 0 {
-		w.history.Shelved = append(w.history.Shelved, Version{label + " without your edits", Revised, w.history.Versions[w.history.At].Time, reply.arrived})
-	}
-	return w.push(label, Revised, merged), conflicts
+	return w.push(v), conflicts
 }

@@ -26,6 +26,7 @@ type stored struct {
 type keeping struct {
 	sync.Mutex
 	written int    // the latest change that is on disk
+	stored  bool   // the state folder holds some state of the work
 	release func() // set while this program holds the stored work
 }
 
@@ -59,7 +60,8 @@ func (w *Work) Keep() Snapshot {
 	s := Snapshot{env: *w.env, id: w.id, keeping: w.store, change: w.changes, unsaved: w.Unsaved(),
 		work: fsio.Work{Title: w.Title(), Dir: w.Dir, Updated: time.Now()},
 		meta: stored{storedVersion, w.state, w.history, w.savedAt}}
-	s.meta.History.Versions = slices.Clone(w.history.Versions) // typing changes the last one in place
+	// Both lists change in place.
+	s.meta.History.Versions, s.meta.History.Shelved = slices.Clone(w.history.Versions), slices.Clone(w.history.Shelved)
 	for _, d := range w.drafts() {
 		s.work.Drafts = append(s.work.Drafts, *d)
 	}
@@ -71,7 +73,11 @@ func (s Snapshot) Write() (err error) {
 	k := s.keeping
 	k.Lock()
 	defer k.Unlock()
-	if s.env.ReadOnly || s.change <= k.written || !s.unsaved && k.release == nil {
+	if s.env.ReadOnly || s.change <= k.written {
+		return nil
+	}
+	if !s.unsaved && !k.stored {
+		k.written = s.change
 		return nil
 	}
 	if k.release == nil {
@@ -81,8 +87,10 @@ func (s Snapshot) Write() (err error) {
 	}
 	if !s.unsaved {
 		err = s.env.Store.DeleteWork(s.id)
+		k.stored = err != nil
 		k.letGo()
 	} else if s.work.Meta, err = json.Marshal(s.meta); err == nil {
+		k.stored = true
 		err = s.env.Store.PutWork(s.id, s.work)
 	}
 	if err == nil {
@@ -128,7 +136,7 @@ func (e Env) Resumable() ([]fsio.WorkInfo, error) {
 
 // Resume opens stored work, and holds it until Close.
 func (e *Env) Resume(id string) (w *Work, err error) {
-	w = &Work{env: e, id: id, store: &keeping{}}
+	w = &Work{env: e, id: id, store: &keeping{stored: true}}
 	if !e.ReadOnly {
 		if w.store.release, err = e.Store.LockWork(id); err != nil {
 			return nil, err
@@ -141,20 +149,31 @@ func (e *Env) Resume(id string) (w *Work, err error) {
 	return w, nil
 }
 
+var errLater = errors.New("this draft was stored by a later release of skills-tui; open it with that one")
+
+// isLater looks at the version alone, since the rest of a later format need not fit.
+func isLater(kept fsio.Work) bool {
+	var head struct {
+		Version int `json:"version"`
+	}
+	return json.Unmarshal(kept.Meta, &head) == nil && head.Version > storedVersion
+}
+
 func (w *Work) load() error {
 	kept, err := w.env.Store.GetWork(w.id)
 	if err != nil {
 		return err
 	}
+	if isLater(kept) {
+		return errLater
+	}
 	var meta stored
 	err = json.Unmarshal(kept.Meta, &meta)
-	if meta.Version > storedVersion {
-		return errors.New("this draft was stored by a later release of skills-tui; open it with that one")
-	}
 	w.state, w.Dir, w.savedAt = meta.state, kept.Dir, meta.SavedAt
 	w.history = meta.History
 	slots := w.drafts()
-	if err != nil || len(slots) != len(kept.Drafts) || w.history.At < 0 || w.history.At >= max(len(w.history.Versions), 1) {
+	if err != nil || meta.Version < 1 || len(slots) != len(kept.Drafts) || w.Unfinished != nil && w.Unfinished.Partial == nil ||
+		w.history.At < 0 || w.history.At >= max(len(w.history.Versions), 1) {
 		return fmt.Errorf("the stored draft %s is damaged; its files are under %s", w.id, w.env.Places.StateDir)
 	}
 	for i, slot := range slots {
@@ -173,5 +192,8 @@ func (e Env) Discard(id string) error {
 		return err
 	}
 	defer release()
+	if kept, err := e.Store.GetWork(id); err == nil && isLater(kept) {
+		return errLater
+	}
 	return e.Store.DeleteWork(id)
 }

@@ -8,6 +8,10 @@ import (
 	"path"
 	"path/filepath"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"skills-tui/draft"
 	"skills-tui/termtext"
 )
@@ -25,14 +29,23 @@ func (w *Work) HandOut(file string) (copyPath string, err error) {
 		return "", err
 	}
 	name, text := "idea.md", w.Request.Idea
-	if f, ok := w.Draft().File(file); ok {
+	if file != "" {
+		f, ok := w.Draft().File(file)
+		if !ok || f.Kind != draft.Text && f.Kind != draft.Binary {
+			return "", fmt.Errorf("%s is not a file that has been opened here; edit it where it lies", file)
+		}
 		name, text = path.Base(file), f.Data
 	}
-	if !filepath.IsLocal(name) || filepath.Base(name) != name { // a bad path from a model
+	if !filepath.IsLocal(name) || filepath.Base(name) != name || name == "." { // a bad path from a model
 		name = "file.txt"
 	}
-	dir := filepath.Join(w.env.Places.StateDir, "editing", w.id)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	editing := filepath.Join(w.env.Places.StateDir, "editing")
+	if err := os.MkdirAll(editing, 0o700); err != nil {
+		return "", err
+	}
+	// A folder of its own each time, so that a text which couldn't be taken back is never written over.
+	dir, err := os.MkdirTemp(editing, w.id+"-")
+	if err != nil {
 		return "", err
 	}
 	copyPath = filepath.Join(dir, name)
@@ -60,9 +73,13 @@ func (w *Work) TakeBack() error {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil
 	case err != nil:
-		return err
+		return fmt.Errorf("the edited text stays where it is: %w", err)
 	case edit.Path == "":
-		w.Request.Idea = string(text)
+		idea, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), text)
+		if err != nil {
+			return fmt.Errorf("the idea was not saved as UTF-8; it is still in %s", edit.Copy)
+		}
+		w.Request.Idea = string(idea)
 	default:
 		w.Edit("edited "+edit.Path+" outside", w.Draft().With(edit.Path, string(text)))
 	}

@@ -10,7 +10,7 @@ import (
 	"skills-tui/termtext"
 )
 
-// unsavedText is what the user would lose: the idea, the note and each file that differs from the disk.
+// unsavedText is what the user would lose: what they said, and each file that differs from the disk.
 func (w *Work) unsavedText() string {
 	var out strings.Builder
 	section := func(name, text string) {
@@ -19,6 +19,10 @@ func (w *Work) unsavedText() string {
 		}
 	}
 	section("idea", w.Request.Idea)
+	section("when", strings.Join(w.Request.When, "\n"))
+	for _, a := range w.Request.Answers {
+		section("answer: "+a.Question, a.Text)
+	}
 	section("note", w.Note)
 	if w.Unfinished != nil {
 		section("unfinished reply", strings.Join(w.Unfinished.Partial.Replies, "\n"))

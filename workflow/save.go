@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"skills-tui/agent"
@@ -47,10 +49,14 @@ type Save struct {
 	Replacing *draft.Draft // the existing skill, once the user has agreed to lose it
 
 	env        Env
+	prepared   time.Time
 	draft      draft.Draft
 	check      Checker
 	target     fsio.Target
 	unapproved []agent.Power
+	// A save ends these, unless they have changed by the time that it is done.
+	note       string
+	unfinished *Unfinished
 }
 
 // Saved is a skill on disk, with how each agent comes by it.
@@ -73,7 +79,8 @@ func (w *Work) Target() string {
 
 // PrepareSave takes the snapshot.
 func (w *Work) PrepareSave() Save {
-	return Save{env: *w.env, draft: w.Draft(), check: w.Checker(Installed{}), unapproved: w.Unapproved(),
+	return Save{env: *w.env, prepared: time.Now(), draft: w.Draft(), check: w.Checker(Installed{}), unapproved: w.Unapproved(),
+		note: w.Note, unfinished: w.Unfinished,
 		target: fsio.Target{Scope: w.Scope, Name: w.Draft().Name(), LinkClaude: w.LinkClaude}}
 }
 
@@ -113,6 +120,7 @@ func (s Save) Run() (Saved, error) {
 	if err := s.env.Writable(); err != nil {
 		return Saved{}, err
 	}
+	s.check.installed = s.env.Scan()
 	checked := s.check.Check(s.draft)
 	if len(checked.Blocking) > 0 {
 		return Saved{}, &InvalidError{checked.Blocking}
@@ -124,8 +132,8 @@ func (s Save) Run() (Saved, error) {
 	var err error
 	if s.check.dir == "" {
 		saved.Saved, err = s.create()
-	} else if saved.Saved, err = s.env.Store.Update(s.check.dir, s.check.base, s.draft); err == nil {
-		saved.Warning = s.renameFolder(&saved.Saved)
+	} else {
+		err = s.update(&saved)
 	}
 	if err != nil {
 		return Saved{}, err
@@ -150,26 +158,51 @@ func (s Save) create() (fsio.Saved, error) {
 	return s.env.Store.Create(s.target, s.draft, s.Replacing)
 }
 
-func (s Save) renameFolder(saved *fsio.Saved) error {
-	folder := s.check.folder(s.draft)
-	if folder == filepath.Base(s.check.dir) {
+// update saves in place. A new name is left to the renaming of the folder, so
+// that name and folder agree at every step, also if the renaming fails.
+func (s Save) update(saved *Saved) (err error) {
+	store, dir, base := s.env.Store, s.check.dir, s.check.base
+	name := s.check.folder(s.draft)
+	if name == filepath.Base(dir) {
+		saved.Saved, err = store.Update(dir, base, s.draft)
+		return err
+	}
+	to := filepath.Join(filepath.Dir(dir), name)
+	if _, err := os.Lstat(to); err == nil && !strings.EqualFold(to, dir) {
+		return &fsio.ExistsError{Path: to}
+	}
+	oldName, err := s.draft.Set("name", draft.String(base.Name()))
+	if err != nil {
+		return err
+	}
+	if saved.Saved, err = store.Update(dir, base, oldName); err != nil {
+		return err
+	}
+	renamed, err := store.Rename(dir, name)
+	if err != nil {
+		saved.Name, saved.Warning = base.Name(), fmt.Errorf("the other changes were saved, but the skill keeps its old name: %w", err)
 		return nil
 	}
-	renamed, err := s.env.Store.Rename(s.check.dir, folder)
-	if err != nil {
-		return fmt.Errorf("the files were saved, but the folder keeps its old name: %w", err)
-	}
 	saved.Dir, saved.RealDir = renamed.Dir, renamed.RealDir
-	return nil
+	if saved.Backup.File == "" {
+		saved.Backup = renamed.Backup
+	}
+	saved.Draft, err = saved.Draft.Set("name", draft.String(name))
+	return err
 }
 
 // Saved takes in a save's result. From here on the work is an edit of that skill.
 func (w *Work) Saved(s Save, saved Saved) {
-	if current := &w.history.Versions[w.history.At]; current.Draft.Equal(s.draft) {
-		current.Draft = saved.Draft // the same, but for modes that the disk decided
+	if current := &w.history.Versions[w.history.At]; current.Draft.Equal(s.draft) && saved.Warning == nil {
+		current.Draft, current.Problems = saved.Draft, nil // the same, but for what the disk decided, such as modes
 	}
-	w.Dir, w.base, w.savedAt = saved.RealDir, saved.Draft, time.Now()
-	w.Unfinished, w.Problems, w.Note = nil, nil, ""
+	w.Dir, w.base, w.savedAt = saved.RealDir, saved.Draft, s.prepared
+	if w.Unfinished == s.unfinished {
+		w.Unfinished = nil
+	}
+	if w.Note == s.note && w.job == nil {
+		w.Note = ""
+	}
 	w.Touch()
 }
 

@@ -40,8 +40,6 @@ type state struct {
 	Project    string         `json:"project"`
 	Note       string         `json:"note,omitempty"` // the request for changes, until a revision has come of it
 
-	// Problems are about a model's reply, not the draft. The errors block saving until dismissed.
-	Problems   []Problem        `json:"problems,omitempty"`
 	Unfinished *Unfinished      `json:"unfinished,omitempty"`
 	Calls      []provider.Usage `json:"calls,omitempty"`    // of the latest job
 	Proposed   []proposedPower  `json:"proposed,omitempty"` // added by a model and not yet approved
@@ -50,7 +48,7 @@ type state struct {
 	history history
 }
 
-// Problem is a finding about a reply, in the form that is stored.
+// Problem is a finding about a model's reply, not about the draft. An error blocks saving until it is dismissed.
 type Problem struct {
 	Rule     string            `json:"rule"`
 	Severity validate.Severity `json:"severity"`
@@ -69,6 +67,9 @@ func (e *Env) NewWork() *Work {
 
 // EditSkill starts work on a skill that exists.
 func (e *Env) EditSkill(dir string) (*Work, error) {
+	if !e.ReadOnly {
+		_ = e.Store.Recover() // so that half a save isn't opened; the next save reports a failure
+	}
 	skill, err := fsio.Load(dir)
 	if err != nil {
 		return nil, err
@@ -79,7 +80,7 @@ func (e *Env) EditSkill(dir string) (*Work, error) {
 	if rel, err := filepath.Rel(e.Places.Project, skill.Dir); err == nil && filepath.IsLocal(rel) && e.Places.Project != e.Places.Home {
 		w.Scope = fsio.Project
 	}
-	w.push("opened", FromDisk, skill.Draft)
+	w.push(Version{Label: "opened", Origin: FromDisk, Draft: skill.Draft})
 	return w, nil
 }
 
@@ -91,7 +92,7 @@ func (w *Work) Changes() int { return w.changes }
 
 // Unsaved reports whether closing now would leave something that is in no skill folder.
 func (w *Work) Unsaved() bool {
-	if w.Unfinished != nil || w.Outside != nil || w.Note != "" {
+	if w.Unfinished != nil || w.Outside != nil || strings.TrimSpace(w.Note) != "" {
 		return true
 	}
 	if w.Dir != "" {
@@ -134,21 +135,17 @@ func (w *Work) AddMaterial(m fsio.Material) {
 
 // UseTemplate drafts from the request, with no model.
 func (w *Work) UseTemplate() {
-	w.Problems, w.Unfinished, w.Calls = nil, nil, nil
-	w.push(templateLabel, Drafted, author.Template(w.Request))
+	w.Unfinished, w.Calls = nil, nil
+	w.push(Version{Label: templateLabel, Origin: Drafted, Draft: author.Template(w.Request)})
 }
 
 const templateLabel = "template"
 
 // FromTemplate reports whether the draft began as the template and no model has revised it.
 func (w *Work) FromTemplate() bool {
-	for i := w.history.At; i >= 0 && w.HasDraft(); i-- {
-		if v := w.history.Versions[i]; v.Origin != ByHand {
-			return v.Origin == Drafted && v.Label == templateLabel
-		}
-	}
-	return false
+	v := w.lastNotByHand()
+	return v.Origin == Drafted && v.Label == templateLabel
 }
 
 // Adopt takes a draft that was made elsewhere.
-func (w *Work) Adopt(d draft.Draft) { w.push("given draft", Drafted, d) }
+func (w *Work) Adopt(d draft.Draft) { w.push(Version{Label: "given draft", Origin: Drafted, Draft: d}) }
