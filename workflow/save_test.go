@@ -128,7 +128,7 @@ func TestAFailedRenamingLeavesAValidSkill(t *testing.T) {
 	rename(work, "changes")
 	replace(work, "Sort", "Rank")
 	w.same("warned", must(save(work)).Warning != nil, true)
-	w.holds(read(dir, "SKILL.md"), "name: notes", true)
+	w.same("the name on disk", w.edit(dir).Draft().Name(), "notes")
 	w.holds(read(dir, "SKILL.md"), "Rank", true)
 
 	w.ok(os.RemoveAll(w.home + "/.claude/skills/changes"))
