@@ -57,13 +57,19 @@ func entries(text string, header Span) []Span {
 	var spans []Span
 	for at := header.Start; at < header.End; {
 		end := lineEnd(text, at)
-		if len(spans) == 0 || keyLength(text[at:end]) > 0 {
+		if len(spans) == 0 || keyLength(text[at:end]) > 0 || gluedKey(text[at:end]) {
 			spans = append(spans, Span{Start: at})
 		}
 		spans[len(spans)-1].End = end
 		at = end
 	}
 	return spans
+}
+
+// gluedKey reports a key with no plain space after its colon, which would pass for the rest of the value above.
+func gluedKey(line string) bool {
+	n := skip(line, 0, "abcdefghijklmnopqrstuvwxyz_-")
+	return n > 1 && (strings.HasPrefix(line[n:], ":") && !strings.HasPrefix(line[n:], "://") || strings.HasPrefix(line[n:], "："))
 }
 
 // keyLength returns the length of the one-word key that starts a line, or 0.

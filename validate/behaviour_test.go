@@ -41,6 +41,9 @@ func TestLoading(t *testing.T) {
 		{whole("---\n" + fields + "...\nGo."), "frontmatter-unclosed"},
 		{whole("---\n---\nGo."), "name-missing description-missing"},
 		{whole("--- \n" + fields + "---\t\nGo.\n\n---\n\nOn."), ""},
+		{whole("---\n" + fields + "\n# Notes\n\nThe aim: brevity.\n\n---\nGo."), "frontmatter-unclosed field-unknown"},
+		{header("description:Use when asked."), "yaml-invalid"},
+		{header("description:\u00a0Use when asked."), "yaml-invalid"},
 		{header("metadata:\n\tversion: one"), "yaml-invalid"},
 		{header("metadata:\n  a: b\n  a: c"), "key-duplicate"},
 		{header("license: MIT # or any other"), ""},
@@ -67,6 +70,7 @@ func TestLoading(t *testing.T) {
 
 func TestAdvice(t *testing.T) {
 	run(t, []row{
+		{header("description: Formats code."), "description-trigger"},
 		{header("description: Redacta notas de versión a partir de los cambios."), "description-trigger"},
 		{header("description: 根据已合并的改动起草发布说明。"), "description-trigger"},
 		{header("description: 起草发布说明。当用户需要更新日志时使用。"), ""},
@@ -119,6 +123,10 @@ func TestReferences(t *testing.T) {
 		{body("Read `references/step-N.md`.").with("references/step-1.md", ""), ""},
 		{body("Follow the project's [guidelines](CONTRIBUTING.md)."), ""},
 		{body("See [the style](references/style.md).").with(style, "See [more](more.md)."), "link-unsure"},
+		{body("- **Writing tests**: references/c.md\n\n| Create things | `references/b.md` |").with(style, ""), "link-missing link-missing"},
+		{body("- **Output**: references/c.md\n\nImages go in `assets/a.png`. Call handlers[0](event.data).").with(style, "").with("assets/b.md", ""), ""},
+		{body("```sh\ncd app\npython3 scripts/build.py\n```\n\nSee `scripts/count.py:12`.").with(script, ""), ""},
+		{body("See [the style](/references/style.md).").with(style, ""), "path-machine"},
 		{body("See FORMS.md for more.").with("forms.md", ""), "link-case"},
 		{body("```sh\n# like scripts/other.py\npython3 scripts/count.py\n```").with(script, ""), ""},
 		{body("See `../other/references/style.md`."), "link-outside"},
@@ -137,6 +145,8 @@ func TestBodyAndScripts(t *testing.T) {
 	run(t, []row{
 		{body("```markdown\n# Notes\n```sh\nls\n```\n```\n\nShow them."), "fence-unclosed"},
 		{body("````markdown\n```sh\nls\n```\n````\n\n- a\n  ```sh\n  ls\n  ```"), ""},
+		{body("1. List\n   ```sh\n   ls\n\n2. Show"), "fence-unclosed"},
+		{body("1. List\n   ```sh\nls\n```\n2. Show"), ""},
 		{body("TODO: finish"), "placeholder-left"},
 		{body("Find TODO comments.\n\n```\n[TODO: sample]\n```"), ""},
 		{body("```sh\nlocal a=$1\n```"), "argument-accident"},

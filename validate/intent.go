@@ -44,11 +44,16 @@ func (p *pass) certainty(ptr pointer) certainty {
 	}
 	around := surroundings(ptr, b)
 	ordered := says(lastWords(around.before, 1), orderingWords)
+	cue := lastWords(around.before, 6)
+	if around.labelled() { // as in "Writing tests: references/tests.md"
+		cue = lastWords(strings.TrimRight(around.before, labelEnds+"*_` "), 1)
+	}
 	illustrates := says(around.before+" "+around.lead, supposingWords) || says(around.after, "would") ||
 		!ordered && says(around.before+" "+around.lead, exampleWords)
 	switch {
 	case b.isCode() && strings.HasPrefix(around.before, "#"), // a comment
-		b.isCode() && b.lang == "" && around.before != "" && !ordered && !ptr.rooted && !p.New: // sample output, as likely as not
+		b.isCode() && !ptr.rooted && says(ptr.md.text[max(b.span.Start, ptr.start-400):max(b.span.Start, ptr.start)], "cd"),
+		b.isCode() && b.lang == "" && !ordered && !ptr.rooted && !p.New: // a listing or sample output, as likely as not
 		return unrelated
 	case ptr.link:
 		return p.linkCertainty(ptr, around, illustrates)
@@ -56,14 +61,20 @@ func (p *pass) certainty(ptr pointer) certainty {
 		return excused
 	case isOutputArgument(around.before), !ordered && !illustrates && oneOf(lastWords(around.before, 1), "create|write|generate|to|as|into") && says(lastWords(around.before, 8), outputWords):
 		return excused
-	case illustrates, !ordered && says(lastWords(around.before, 6)+" "+lastWords(around.lead, 6), outputWords):
+	case illustrates, !ordered && says(cue+" "+lastWords(around.lead, 6), outputWords):
 		return unrelated
 	case ptr.rooted:
 		return rootedCertainty(lowerASCII(ptr.path))
-	case path.Ext(ptr.path) == "", oneOf(lastWords(around.before, 1), "a|an|un|una"):
+	case !hasExtension(ptr.path), oneOf(lastWords(around.before, 1), "a|an|un|una"):
 		return unrelated
 	}
 	return p.mentionCertainty(ptr, b, around)
+}
+
+// hasExtension isn't fooled by a sentence that goes on without a space.
+func hasExtension(name string) bool {
+	extension := path.Ext(name)
+	return len(extension) > 1 && (extension == lowerASCII(extension) || extension == strings.ToUpper(extension))
 }
 
 // isBlank reports a name that stands for any name, such as foo.md, your-topic.md or phaseN.md.
@@ -108,6 +119,8 @@ func (p *pass) linkCertainty(ptr pointer, around context, illustrates bool) cert
 		return certain
 	case bundled:
 		return perhaps
+	case around.before != "" && isWordByte(around.before[len(around.before)-1]): // code, as in handlers[0](event.data)
+		return unrelated
 	case path.Ext(name) == "", oneOf(path.Ext(first), ".com|.org|.net|.io|.dev|.ai"), strings.HasPrefix(first, "."):
 		return unrelated // a word such as URL, a site without its scheme, or a project's own settings
 	case oneOf(label, anyLabel), says(near, supposingWords+"|syntax|like this|as follows"), says(near+" "+around.after, inProject):
@@ -126,8 +139,11 @@ func (p *pass) linkCertainty(ptr pointer, around context, illustrates bool) cert
 func (p *pass) mentionCertainty(ptr pointer, b block, around context) certainty {
 	first, _, _ := strings.Cut(ptr.path, "/")
 	near := around.before + " " + around.after + " " + around.lead
-	listed := strings.Trim(around.before, "*_`|[ ") == ""
-	directs := b.isCode() || says(around.before, usingWords) || listed && !p.teachesSkills()
+	listed := (strings.Trim(around.before, "*_`|[ ") == "" || around.labelled() && first == "references") && !p.teachesSkills()
+	directs := b.isCode() || says(around.before, usingWords) || listed
+	if first == "assets" { // so many projects have such a folder that it takes more
+		directs = listed || says(lastWords(around.before, 4), orderingWords+"|use|using|copy|fill|template*|plantilla|模板")
+	}
 	hasFolder := p.tree().folders[first]
 	switch {
 	case says(near, bundledWords) && !says(near, inProject) && !p.teachesSkills():
@@ -193,6 +209,14 @@ type context struct {
 	before, after string // the rest of its sentence, or of its line of code
 	lead          string // the last sentence before its list or code block
 	heading       string
+}
+
+const labelEnds = ":：|→—–"
+
+// labelled reports a path that follows a label, or has a table's cell to itself.
+func (c context) labelled() bool {
+	before := strings.TrimRight(c.before, "*_` ")
+	return strings.TrimRight(before, labelEnds) != before
 }
 
 func surroundings(ptr pointer, b block) context {

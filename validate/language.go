@@ -78,7 +78,8 @@ func languageOf(text string) *language {
 		}
 	}
 	switch {
-	case en > es+shared+other:
+	case en > es+shared+other,
+		es+shared+other == 0 && len(words) > 1 && len(text) == utf8.RuneCountInString(text) && strings.HasSuffix(words[0], "s"): // "Formats code."
 		return english()
 	case es > en && es > 2*other, strings.Contains(text, "ión") && shared > en && other == 0:
 		return spanish()

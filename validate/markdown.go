@@ -37,7 +37,6 @@ type block struct {
 	fence   draft.Span // the opening line of fenced code
 	lang    string
 	item    bool       // it opens a list item
-	nested  bool       // it is inside a list or a quote
 	lead    draft.Span // the paragraph that introduces its list, table or code
 	heading draft.Span // the nearest one above
 }
@@ -62,7 +61,7 @@ func parseMarkdown(file, source string, from int) *markdown {
 				walk(node, lead)
 				continue
 			}
-			b.lead, b.heading, b.nested = lead, title, parent.Kind() != ast.KindDocument
+			b.lead, b.heading = lead, title
 			b.item = parent.Kind() == ast.KindListItem && node == parent.FirstChild()
 			md.blocks = append(md.blocks, b)
 			switch b.kind {

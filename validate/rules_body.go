@@ -65,12 +65,14 @@ func bodyRules() []Rule {
 
 func checkFences(p *pass) {
 	md := p.body()
-	if len(md.blocks) == 0 {
-		return
+	var last block
+	for _, b := range md.blocks {
+		if b.kind == fenced {
+			last = b
+		}
 	}
-	// A closed block is followed by its fence at least.
-	last := md.blocks[len(md.blocks)-1]
-	if last.kind != fenced || strings.TrimSpace(md.text[last.span.End:]) != "" || strings.TrimSpace(last.span.Of(md.text)) == "" {
+	rest := strings.TrimLeft(md.text[last.span.End:], " \t\r\n>")
+	if last.kind != fenced || startsWithFence(rest) || strings.TrimSpace(last.span.Of(md.text)) == "" || lineCount(md.text) > maxLines {
 		return
 	}
 	// The fault is further up when a block holds another's opening fence, whose end then closed it.
@@ -88,7 +90,20 @@ func checkFences(p *pass) {
 			}
 		}
 	}
-	p.at(last.fence, "this code block never closes")
+	// Fences that pair up are clear to a model, even where their indentation isn't to Markdown.
+	fences := 0
+	for line := range strings.Lines(p.draft.Body()) {
+		if startsWithFence(strings.TrimLeft(line, " \t>-*+.0123456789")) {
+			fences++
+		}
+	}
+	if fences%2 == 1 || last.lang != "" && rest == "" {
+		p.at(last.fence, "this code block never closes")
+	}
+}
+
+func startsWithFence(text string) bool {
+	return strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~")
 }
 
 func checkPlaceholders(p *pass) {

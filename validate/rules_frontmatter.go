@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"slices"
 	"strings"
 
 	"skills-tui/draft"
@@ -95,6 +96,15 @@ func checkFrontmatterUnclosed(p *pass) {
 	if p.doc.State == draft.HeaderUnclosed {
 		open := strings.Index(p.doc.Text, "---")
 		p.at(span(open, open+3), "the frontmatter never closes")
+	}
+	// A rule further down can close it by accident, with the start of the body read as a comment and a key.
+	if at := strings.Index(p.doc.Header.Of(p.doc.Text), "\n# "); at >= 0 && p.doc.State == draft.HeaderOK {
+		title := lineAt(p.doc.Text, p.doc.Header.Start+at+1)
+		if slices.ContainsFunc(p.doc.Fields, func(f draft.Field) bool {
+			return f.KeySpan.Start > title.End && strings.Contains(f.Key, " ") && f.Key != lowerASCII(f.Key)
+		}) {
+			p.at(title, "the body starts before the frontmatter closes")
+		}
 	}
 }
 

@@ -241,6 +241,12 @@ func checkMachinePaths(p *pass) {
 	const anyone = "user|users|username|user_name|user-name|name|me|you|your*|my*|someone|example|foo|bar|test|dev|developer|admin|shared|public|default|" +
 		"alice|bob|john*|jane*|jdoe|runner|ubuntu|node|app*|vscode|claude|ec2-user|linuxbrew|jovyan|pi|nonroot|agent|sandbox|site|x|xxx|usuario|tu*"
 	text, seen := p.doc.Text, map[string]bool{}
+	for _, link := range p.body().links {
+		name, absolute := strings.CutPrefix(link.Of(text), "/")
+		if _, bundled := p.draft.File(name); absolute && bundled {
+			p.at(link, "/%s starts at the root of the disk", clip(name)).advise("The agent looks for it outside the skill. Leave out the first slash.")
+		}
+	}
 	for _, home := range []string{"/Users/", "/home/", `:\Users\`} {
 		for at := range occurrences(text, p.doc.Body, home) {
 			end := pathEnd(text, at+1)

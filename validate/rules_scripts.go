@@ -122,7 +122,10 @@ func callStart(ptr pointer) (int, bool) {
 	}
 	before := strings.TrimRight(md.text[max(code.Start, start-200):start], " \t")
 	after, _, _ := strings.Cut(md.text[ptr.span.End:min(code.End, ptr.span.End+200)], "\n")
-	after = strings.TrimSpace(strings.TrimPrefix(after, `"`))
+	if after = strings.TrimPrefix(after, `"`); after != "" && after[0] > ' ' && after[0] != ')' {
+		return 0, false // as in count.py:12
+	}
+	after = strings.TrimSpace(after)
 	line := before[strings.LastIndexByte(before, '\n')+1:]
 	switch {
 	case strings.HasPrefix(strings.TrimSpace(line), "#"), strings.HasSuffix(strings.TrimSpace(before), `\`):
