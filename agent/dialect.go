@@ -127,10 +127,7 @@ func (dl dialect) translate(header string) string {
 			case isPair && inQuotes && dl.surrogates:
 				fmt.Fprintf(&out, `\U%08X`, pair)
 				size = len(`\ud83d\ude00`)
-			case strings.HasPrefix(line[i:], `\/`) && inQuotes:
-				size = 1
-			case r == '?' && i > 0 && !startsWithAny(line[i-1:], " \t"), // ours takes it for a key inside brackets
-				dl.surrogates && (r == 0x85 || r == 0x2028 || r == 0x2029),
+			case dl.surrogates && (r == 0x85 || r == 0x2028 || r == 0x2029),
 				dl.controls && (r < ' ' && r != '\t' && r != '\n' && r != '\r' || r >= 0x7f && r < 0xa0):
 				out.WriteRune(masked + r)
 			default:

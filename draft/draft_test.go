@@ -21,7 +21,8 @@ func written() *rapid.Generator[[2]string] {
 	return rapid.SampledFrom([][2]string{
 		{" plain 中文 text", "plain 中文 text"}, {"   spaced", "spaced"}, {` "say \"x\": y"`, `say "x": y`}, {" 'it''s'", "it's"},
 		{" one\n  two", "one two"}, {"\n  below", "below"}, {" >\n  one\n  two", "one two\n"}, {" |-\n  a\n\n  # b", "a\n\n# b"},
-		{" \"one\n  two\"", "one two"}, {" !!str 12", "12"}, {"", ""}, {" >-", ""}, {" [a, [b], {c: d}]", ""},
+		{" \"one\n  two\"", "one two"}, {` "a\/b \\/ c?"`, `a/b \/ c?`}, {` a\/b?`, `a\/b?`}, {" [file?]", ""},
+		{" !!str 12", "12"}, {"", ""}, {" >-", ""}, {" [a, [b], {c: d}]", ""},
 		{"\n  - a\n  - b", ""}, {"\n- a\n- k: v", ""}, {"\n  k: v\n  l:\n    m: n", ""}, {" []", ""},
 	})
 }

@@ -2,7 +2,6 @@ package draft
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
@@ -34,20 +33,6 @@ func wholeFile(text string) Span {
 	return Span{len(text) - len(strings.TrimPrefix(text, bom)), len(text)}
 }
 
-// DecodeYAML reads text into a struct with yaml tags, refusing keys that it lacks.
-func DecodeYAML(text string, into any) error {
-	if _, fault := ParseYAML(text); fault != nil {
-		line, _ := Position(text, fault.Offset)
-		return fmt.Errorf("line %d: %w", line, fault)
-	}
-	decoder := yaml.NewDecoder(strings.NewReader(text))
-	decoder.KnownFields(true)
-	if err := decoder.Decode(into); !errors.Is(err, io.EOF) {
-		return err
-	}
-	return nil
-}
-
 // parseSpan reads the YAML in one span of text. Its faults are not yet located.
 func parseSpan(text string, span Span, limit int) (Value, *Fault) {
 	tooLarge := func(how string) *Fault {
@@ -71,8 +56,46 @@ func parseSpan(text string, span Span, limit int) (Value, *Fault) {
 	return root, nil
 }
 
-// decode parses every document, so that a later fault is seen, and returns the first.
-func decode(source string) (first *yaml.Node, err error) {
+// decode is decodeAll, less the library's two departures from YAML 1.2: it refuses
+// the escape \/, and a ? inside a word in brackets. Both get past it as stand-ins
+// of the same length, so every position stays true.
+func decode(source string) (*yaml.Node, error) {
+	node, err := decodeAll(source)
+	if err == nil || strings.Contains(source, question) || strings.Contains(source, slash) {
+		return node, err
+	}
+	var masked strings.Builder
+	for part := range strings.SplitAfterSeq(strings.NewReplacer(`\\`, `\\`, `\/`, slash).Replace(source), "?") {
+		if word, ok := strings.CutSuffix(part, "?"); ok && word != "" && !strings.ContainsAny(word[len(word)-1:], blank+"[{,") {
+			part = word + question
+		}
+		masked.WriteString(part)
+	}
+	if masked.String() == source {
+		return nil, err
+	}
+	if node, err = decodeAll(masked.String()); node != nil {
+		unmask(node)
+	}
+	return node, err
+}
+
+// The stand-ins are private-use characters.
+const question, slash = "\U000F003F", "\U000F005C\U000F002F"
+
+func unmask(node *yaml.Node) {
+	meant := `\/`
+	if node.Style&yaml.DoubleQuotedStyle != 0 {
+		meant = "/"
+	}
+	node.Value = strings.ReplaceAll(strings.ReplaceAll(node.Value, question, "?"), slash, meant)
+	for _, child := range node.Content {
+		unmask(child)
+	}
+}
+
+// decodeAll parses every document, so that a later fault is seen, and returns the first.
+func decodeAll(source string) (first *yaml.Node, err error) {
 	decoder := yaml.NewDecoder(strings.NewReader(source))
 	for {
 		var document yaml.Node
