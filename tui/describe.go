@@ -288,6 +288,8 @@ func (d *describe) status() string {
 	case d.offersResume():
 		latest := u.resumable[0]
 		return accent.on("Unfinished: ") + clip(termtext.Line(latest.Title), max(u.width-50, 12)) + faint.on(", "+ago(latest.Updated)+". Enter resumes it.")
+	case !u.work.Unsaved() && len(u.held) > 0:
+		return accent.on("Open in another terminal: ") + clip(termtext.Line(u.held[0].Title), max(u.width-62, 12)) + faint.on(". ctrl+g resumes it once that ends.")
 	case u.work.Unfinished != nil:
 		return caution.on("A cut-off reply is kept: " + when(d.typing(), "esc, then ") + "c continues it.")
 	case u.work.HasDraft():

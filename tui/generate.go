@@ -9,7 +9,6 @@ import (
 
 	"skills-tui/author"
 	"skills-tui/provider"
-	"skills-tui/termtext"
 	"skills-tui/tui/editor"
 	"skills-tui/workflow"
 )
@@ -37,7 +36,7 @@ func (u *ui) generate(start func(context.Context) (*workflow.Job, error)) tea.Cm
 }
 
 // finished leaves whatever the user has opened meanwhile, such as the library, where it is.
-func (g *generating) finished(_ workflow.Outcome, err error) tea.Cmd {
+func (g *generating) finished(outcome workflow.Outcome, err error) tea.Cmd {
 	u := g.u
 	var above []screen
 	if i := slices.Index(u.stack, screen(g)); i >= 0 {
@@ -50,6 +49,7 @@ func (g *generating) finished(_ workflow.Outcome, err error) tea.Cmd {
 	}
 	switch {
 	case len(above) == 0:
+		u.warn(bothChanged(outcome))
 		return tea.Batch(cmd, u.ignoreKeysInFlight())
 	case err != nil:
 		u.warn("No complete draft arrived. Esc goes back to see why.")
@@ -113,7 +113,9 @@ func (g *generating) view(width, height int) frame {
 			title = "Thinking"
 		}
 		if p.notice != "" {
-			f.status = caution.on(termtext.Line(p.notice))
+			notice := prefix("  ", caution.wrap(p.notice, width-4))
+			rows = slices.Concat(rows, notice[:min(len(notice), room-3-len(gap))], gap)
+			room = height - len(rows)
 		}
 		f.rows = append(block(rows, width, len(rows)), box{title: title}.draw(p.arriving(width-4, room-2), width, room)...)
 		return f

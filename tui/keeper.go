@@ -20,7 +20,8 @@ type keeper struct {
 	keeping     bool
 	keepFailed  error
 	resumable   []fsio.WorkInfo
-	outside     bool // the user's own editor has been asked for, and has not come back
+	held        []fsio.WorkInfo // by a running program, such as one whose connection has gone silent
+	outside     bool            // the user's own editor has been asked for, and has not come back
 }
 
 // keepSoon stores the work shortly after any change, however long the typing goes on.
@@ -82,6 +83,9 @@ func (u *ui) offerKeptEdit() tea.Cmd {
 	kept, _ := u.env.Resumable() // the list of drafts reports a failure
 	i := slices.IndexFunc(kept, func(info fsio.WorkInfo) bool { return info.Dir == u.work.Dir && info.Err == nil })
 	if i < 0 {
+		if slices.ContainsFunc(heldWork(u.env.Store), func(info fsio.WorkInfo) bool { return info.Dir == u.work.Dir }) {
+			u.warn("Unsaved changes to this skill are open in another terminal")
+		}
 		return nil
 	}
 	text := "You changed " + u.work.Title() + " " + ago(kept[i].Updated) + " and didn't save. Those changes stay among your drafts until you discard them."
@@ -109,9 +113,19 @@ func (u *ui) resume(id string) tea.Cmd {
 	return cmd
 }
 
+func heldWork(store *fsio.Store) []fsio.WorkInfo {
+	works, _ := store.Works() // the list of drafts reports a failure
+	return slices.DeleteFunc(works, func(info fsio.WorkInfo) bool { return !info.Busy })
+}
+
 func (u *ui) listKept(then func() tea.Cmd) tea.Cmd {
-	return background((*u.env).Resumable, func(kept []fsio.WorkInfo, err error) tea.Cmd {
-		if u.resumable = kept; then == nil {
+	env := *u.env
+	var held []fsio.WorkInfo
+	return background(func() ([]fsio.WorkInfo, error) {
+		held = heldWork(env.Store)
+		return env.Resumable()
+	}, func(kept []fsio.WorkInfo, err error) tea.Cmd {
+		if u.resumable, u.held = kept, held; then == nil {
 			return nil
 		}
 		if err != nil {

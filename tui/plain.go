@@ -2,6 +2,7 @@ package tui
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,10 +44,11 @@ func RunPlain(ctx context.Context, env *workflow.Env, work *workflow.Work, in io
 	if err == nil {
 		err = p.review()
 	}
-	if errors.Is(err, errLeft) {
-		err = ctx.Err()
+	lost := p.work.PutAway(out)
+	if errors.Is(err, errLeft) || ctx.Err() != nil {
+		return cmp.Or(lost, ctx.Err())
 	}
-	return errors.Join(err, p.work.PutAway(out))
+	return errors.Join(err, lost)
 }
 
 func (p *plain) say(format string, args ...any) {

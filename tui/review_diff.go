@@ -128,7 +128,9 @@ func (v *diffView) draw(width int) [][]string {
 
 func (v *diffView) view(width, height int) (rows []string, note string) {
 	if p := v.r.progress; v.r.work.Running() != nil && p != nil {
-		rows = append(p.stages(), "")
+		if rows = append(p.stages(), ""); p.notice != "" {
+			rows = append(rows, caution.wrap(p.notice, width)...)
+		}
 		return append(rows, p.arriving(width, height-len(rows))...), ""
 	}
 	if v.update(); len(v.hunks) == 0 {

@@ -98,7 +98,8 @@ func (r *review) header(width, descriptionRows int) ([]string, *point) {
 	}
 	status, severity := r.work.NameStatus(r.u.installed)
 	if mark, colour := severityMark(severity); severity != "" {
-		status = colour.on(clip(mark+" "+termtext.Line(status), (width-labelWidth)*3/5))
+		room := max(width-labelWidth-cells(r.name.Text())-5, (width-labelWidth)/2)
+		status = colour.on(clip(mark+" "+termtext.Line(status), room))
 	} else if status != "" {
 		status = good.on("✓ " + status)
 	}

@@ -3,10 +3,8 @@ package tui
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"skills-tui/termtext"
-	"skills-tui/workflow"
 )
 
 func (r *review) undoBindings() (undo, redo binding) {
@@ -42,24 +40,23 @@ func (r *review) travel(by int) {
 	}
 }
 
-// restore brings a version back as a new step, so that typing afterwards drops none of the later ones.
-func (r *review) restore(v workflow.Version) {
-	if v.Draft.Equal(r.work.Draft()) {
-		r.u.say("The draft is that version already. History has the others.")
+// restore brings back a version from the undo list or, past its end, from the shelf.
+func (r *review) restore(index int) {
+	versions, _, shelved := r.work.Versions()
+	all := slices.Concat(versions, shelved)
+	if index < 0 || index >= len(all) {
 		return
 	}
-	versions, _, _ := r.work.Versions()
-	r.work.GoTo(len(versions) - 1)
-	r.work.Edit("restored "+strings.TrimPrefix(v.Label, "restored "), v.Draft)
-	r.history.at = 0
-	r.u.say("Restored " + v.Label + ". The other versions stay in History.")
+	if index < len(versions) {
+		r.work.GoTo(index)
+	} else {
+		r.work.Edit("restored "+all[index].Label, all[index].Draft)
+		r.history.at = 0
+	}
+	r.u.say("Restored " + all[index].Label + ". The other versions stay in History.")
 }
 
-func (r *review) restorePrevious() {
-	if versions, _, _ := r.work.Versions(); r.work.PreviousVersion() >= 0 {
-		r.restore(versions[r.work.PreviousVersion()])
-	}
-}
+func (r *review) restorePrevious() { r.restore(r.work.PreviousVersion()) }
 
 // The history lists the undo steps, newest first, and then the shelved versions.
 
@@ -68,9 +65,9 @@ func (r *review) historyBindings() []binding {
 	r.history.resize(len(versions) + len(shelved))
 	return slices.Concat(r.history.bindings(), []binding{{keys: "enter", label: "Restore this version", hint: "restore", run: do(func() {
 		if i := r.history.at; i < len(versions) {
-			r.restore(versions[len(versions)-1-i])
+			r.restore(len(versions) - 1 - i)
 		} else {
-			r.restore(shelved[i-len(versions)])
+			r.restore(i)
 		}
 	})}})
 }

@@ -108,12 +108,17 @@ func (r *review) revise(start func(context.Context) (*workflow.Job, error)) tea.
 	return cmd
 }
 
+// bothChanged tells of the files in which the user's edits won over the model's, if there are any.
+func bothChanged(outcome workflow.Outcome) string {
+	return when(len(outcome.Conflicts) > 0, "Where you both changed "+enumerate(outcome.Conflicts)+", yours stays; History has the model's.")
+}
+
 func (r *review) revised(outcome workflow.Outcome) tea.Cmd {
 	u := r.u
 	r.source.syncInPlace()
 	switch {
 	case len(outcome.Conflicts) > 0:
-		u.warn("Revised. Where you both changed " + enumerate(outcome.Conflicts) + ", yours stays; History has the model's.")
+		u.warn(bothChanged(outcome))
 	case !outcome.Changed:
 		u.warn("The model changed nothing.")
 	case r.isTyping || u.top() != screen(r):

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -25,12 +26,14 @@ func Run(ctx context.Context, env *workflow.Env, start Start, farewell io.Writer
 	program := tea.NewProgram(u, tea.WithContext(ctx), tea.WithFPS(120), tea.WithoutSignalHandler())
 	_, err := program.Run()
 	u.commit()
-	if ctx.Err() != nil {
-		err = ctx.Err()
-	} else if errors.Is(err, tea.ErrProgramPanic) {
+	lost := u.work.PutAway(farewell)
+	switch {
+	case ctx.Err() != nil:
+		return cmp.Or(lost, ctx.Err()) // where the text went matters more than the signal
+	case errors.Is(err, tea.ErrProgramPanic):
 		err = errors.New("stopped by a fault in skills-tui itself; please report the lines above")
 	}
-	return errors.Join(err, u.work.PutAway(farewell))
+	return errors.Join(err, lost)
 }
 
 func newUI(ctx context.Context, env *workflow.Env, start Start) *ui {
