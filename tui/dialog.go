@@ -67,8 +67,12 @@ func (q *question) bindings() []binding {
 	for _, a := range q.answers {
 		rows = append(rows, binding{keys: a.key, label: a.label, hint: strings.ToLower(a.label), run: func() tea.Cmd { return q.choose(a) }})
 	}
-	rows = append(rows, binding{keys: "enter", label: "Choose", hint: "choose", run: func() tea.Cmd { return q.choose(q.answers[q.at]) }})
-	return append(append(rows, q.scroll.bindings()...), q.u.closing(q, "close"))
+	rows = append(rows, binding{keys: "enter", label: "Press the marked button", hint: "choose", run: func() tea.Cmd { return q.choose(q.answers[q.at]) }})
+	for _, b := range q.scroll.bindings() {
+		b.keys, _, _ = strings.Cut(b.keys, " ") // letters are for answers
+		rows = append(rows, b)
+	}
+	return append(rows, q.u.closing(q, "close"))
 }
 
 func (q *question) view(width, height int) frame {
