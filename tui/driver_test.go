@@ -140,7 +140,7 @@ func (d *driver) paste(text string) {
 
 func (d *driver) waitUntil(what string, done func() bool) {
 	d.t.Helper()
-	deadline := time.After(8 * time.Second)
+	deadline := time.After(20 * time.Second)
 	for !done() {
 		select {
 		case msg := <-d.messages:

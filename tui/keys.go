@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -68,7 +69,7 @@ func footer(table []binding, typing bool, width int) string {
 	var keys, hints []string
 	for _, b := range table {
 		if usable := b.usable(typing); b.hint != "" && len(usable) > 0 && !slices.Contains(keys, usable[0]) {
-			keys, hints = append(keys, usable[0]), append(hints, "  "+bold.on(usable[0])+" "+faint.on(b.hint))
+			keys, hints = append(keys, usable[0]), append(hints, "  "+bold.on(cmp.Or(when(usable[0] == "right", "→"), usable[0]))+" "+faint.on(b.hint))
 		}
 	}
 	row := func() string { return " " + state + strings.Join(hints, "") }

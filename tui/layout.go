@@ -23,10 +23,20 @@ func clip(row string, width int) string { return ansi.TruncateWc(row, max(width,
 
 // clipStart is clip for a path, whose end says the most.
 func clipStart(row string, width int) string {
-	if over := cells(row) - width; over > 0 {
-		return clip(ansi.TruncateLeftWc(row, over+1, "…"), width)
+	if cells(row) <= width {
+		return row
 	}
-	return row
+	return clip("…"+lastCells(row, width-1), width)
+}
+
+// lastCells returns the end of a row, with spaces for a wide character that lies across the cut.
+func lastCells(row string, width int) string {
+	for cut := cells(row) - width; width > 0; cut++ {
+		if end := ansi.TruncateLeftWc(row, max(cut, 0), ""); cells(end) <= width {
+			return spaces(width-cells(end)) + end
+		}
+	}
+	return ""
 }
 
 // fit makes a row exactly width cells wide.
@@ -196,11 +206,7 @@ func overlay(base, rows []string, x, y int) []string {
 			continue
 		}
 		end := x + cells(rows[i-y])
-		right := ansi.TruncateLeftWc(row, end, "")
-		if cells(right) > cells(row)-end { // a wide character lies across the edge
-			right = " " + ansi.TruncateLeftWc(row, end+1, "")
-		}
-		out[i] = faint.on(fit(ansi.TruncateWc(row, x, ""), x)) + rows[i-y] + faint.on(right)
+		out[i] = faint.on(fit(ansi.TruncateWc(row, x, ""), x)) + rows[i-y] + faint.on(lastCells(row, cells(row)-end))
 	}
 	return out
 }

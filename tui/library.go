@@ -33,7 +33,7 @@ type library struct {
 	preview   markdown
 	detail    scroll
 	overview  overview
-	undo      []fsio.Backup
+	undo      []undoable
 	busy      bool
 }
 

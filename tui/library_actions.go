@@ -55,11 +55,18 @@ func (l *library) actions() []binding {
 	}
 }
 
+// undoable is the backup that undoes a change, and where the cursor was before it.
+type undoable struct {
+	fsio.Backup
+	cursor string
+}
+
 // change makes one change on disk, which u can then undo.
 func (l *library) change(done string, act func() (fsio.Saved, error)) tea.Cmd {
+	was, _ := l.current()
 	return l.perform("Nothing was changed", act, func(saved fsio.Saved) {
 		if saved.Backup.File != "" {
-			l.undo = append(l.undo, saved.Backup)
+			l.undo = append(l.undo, undoable{saved.Backup, was.RealDir})
 		}
 		if l.u.say(done + when(saved.Backup.File != "", "; u undoes that")); saved.LinkNote != "" {
 			l.u.warn(done + ", but " + saved.LinkNote)
@@ -105,9 +112,9 @@ func (l *library) perform(failure string, act func() (fsio.Saved, error), done f
 
 func (l *library) undoLast() tea.Cmd {
 	store, last := l.u.env.Store, l.undo[len(l.undo)-1]
-	return l.perform("That could not be undone", func() (fsio.Saved, error) { return store.Restore(last) }, func(fsio.Saved) {
-		l.undo = slices.DeleteFunc(l.undo, func(b fsio.Backup) bool { return b.ID == last.ID })
-		l.goTo(last.Dir)
+	return l.perform("That could not be undone", func() (fsio.Saved, error) { return store.Restore(last.Backup) }, func(fsio.Saved) {
+		l.undo = slices.DeleteFunc(l.undo, func(other undoable) bool { return other.ID == last.ID })
+		l.goTo(last.cursor)
 		l.u.say("Undid: " + last.Action + " " + last.Name)
 	})
 }

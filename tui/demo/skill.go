@@ -27,14 +27,6 @@ Review incident $0. Name systems and decisions, never people.
 4. List every contributing cause, not only the trigger.
 5. Check that each action has one owner and a due date.
 
-## Output
-
-| Section | Holds |
-|---|---|
-| Impact | Who was affected, and for how long |
-| Causes | What allowed it to happen |
-| Actions | Owner and due date |
-
 Use the paging policy in force as of March 2026.
 `
 	Script = `"""Usage: python3 scripts/durations.py TIMELINE. Needs only the standard library."""
