@@ -44,3 +44,24 @@ func TestAgentViewShowsEachTierAsThatAgentGetsIt(t *testing.T) {
 		t.Error("a command was run")
 	}
 }
+
+// The other tests of hostile text read frames; this one reads the bytes that reach the terminal.
+func TestNoEscapeSequenceReachesTheTerminal(t *testing.T) {
+	t.Parallel()
+	const title = "\x1b]0;owned\a"
+	m := newMachine(t)
+	m.write(".agents/skills/a"+title+"/SKILL.md", "---\nname: \"x\\e]0;owned\\a\"\ndescription: \"y\\u202e\"\n---\nBody "+title+" &#27;]0;owned&#7; \u009b2J\n")
+	term := m.start("library")
+	term.WaitFor("x^[]0;owned", "y<U+202E>")
+	term.Press("2")
+	term.WaitFor("Body ^[]0;owned")
+	term.Press("enter")
+	term.WaitFor("[Edit]")
+	term.Press("5", "right")
+	term.WaitFor("Arguments")
+	term.Press("1", "enter", "!", "ctrl+c") // the farewell names the kept draft
+	term.WaitExit()
+	if raw := term.Raw(); strings.Contains(raw, "\x1b]0;") || strings.ContainsAny(raw, "\u009b\u202e") {
+		t.Errorf("the terminal got %q", raw)
+	}
+}

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -13,6 +16,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"skills-tui/fsio"
 	"skills-tui/provider"
 	"skills-tui/tui/editor"
 	"skills-tui/workflow"
@@ -45,6 +49,31 @@ func TestHostileTextReachesNoScreen(t *testing.T) {
 		}
 		d.paste(hostile)
 	})
+}
+
+func TestHostileModelListsReachNoScreen(t *testing.T) {
+	t.Parallel()
+	text := escapeForJSON("odd" + hostile)
+	for status, body := range map[int]string{
+		http.StatusOK:        `{"data": [{"id": "` + text + `"}]}`,
+		http.StatusForbidden: `{"error": {"message": "` + text + `"}}`,
+	} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "application/json")
+			w.WriteHeader(status)
+			fmt.Fprint(w, body)
+		}))
+		defer server.Close()
+		d := newDriver(t, nil, sceneModel(""))
+		model := fsio.NamedModel{ModelSettings: fsio.ModelSettings{BaseURL: server.URL}}
+		d.send(step(func() tea.Cmd { return d.u.pickFromServer(model, "", provider.Config{BaseURL: server.URL}, nil) }))
+		if d.waitFor("odd^["); status == http.StatusOK {
+			d.press("enter") // its name now goes into buttons, headers and notices
+			d.paste("an idea")
+			d.waitFor("Generate with odd^[")
+			d.press("ctrl+t", "t", "esc", "T", "esc", "esc", "M")
+		}
+	}
 }
 
 func TestRandomKeysBreakNoScreen(t *testing.T) {
@@ -122,23 +151,27 @@ func (d *driver) deliver(within time.Duration) {
 
 // leavesScratch reports whether a key might lead to a real provider, or to a path outside the scratch home.
 func (d *driver) leavesScratch(key string) bool {
-	if key == "/" || key == "." || key == "~" {
-		return d.u.top().typing()
-	}
-	p, ok := d.u.top().(*picker)
-	if !ok || key != "enter" || len(p.shown) == 0 {
-		return false
+	outside := func(text string) bool {
+		text = strings.TrimSpace(text)
+		return text != "" && !filepath.IsLocal(text)
 	}
 	isProvider := func(o option) bool {
 		return slices.ContainsFunc(provider.Presets(), func(preset provider.Preset) bool { return preset.Name == o.label })
 	}
-	return strings.HasPrefix(p.shown[p.at].label, "..") || !d.inert && slices.ContainsFunc(p.options, isProvider)
+	switch top := d.u.top().(type) {
+	case *prompt:
+		return key == "enter" && outside(top.field.Text())
+	case *picker:
+		return key == "enter" && len(top.shown) > 0 &&
+			(outside(top.filter.Text()) || outside(top.shown[top.at].label) || !d.inert && slices.ContainsFunc(top.options, isProvider))
+	}
+	return false
 }
 
 // layered reports whether a key hides another action on purpose. Esc and ctrl+c end the
-// innermost thing, and a kept draft is offered only while there is nothing to type after.
+// innermost thing, a kept draft is offered only on an empty form, and a search borrows n and N.
 func layered(key, label string) bool {
-	return key == "esc" || key == "ctrl+c" || label == "Resume the latest draft"
+	return key == "esc" || key == "ctrl+c" || slices.Contains([]string{"Resume the latest draft", "Next match", "Previous match"}, label)
 }
 
 // checkKeys fails if a key hides another action.

@@ -43,7 +43,7 @@ func scenes() []scene {
 		{"Request changes", then(drafted, "r")},
 		{"Forms", then(editing, "b")},
 		{"Find", then(drafted, "/")},
-		{"Saved", then(drafted, "?", "=Edit the name", "enter", "end", "=-2", "ctrl+s", "~Trust this project", "t", "~[Saved]")},
+		{"Saved", then(drafted, "?", "=Edit the name", "enter", "end", "=-2", "esc", "s", "~Trust this project", "t", "~[Saved]")},
 		{"Library", library},
 		{"Library, filtering", then(library, "/")},
 		{"Library, index", then(library, "3", "~Tokens  Budget")},

@@ -50,7 +50,7 @@ func TestQueriesAreDraftedEditedRunAndSaved(t *testing.T) {
 	term.Press("enter")
 	term.WaitFor("8 passed, 4 failed", "24 calls", "simulated agent")
 	waitForRow(term, "✗ should ", "I owe a postmortem", "read 0/2")
-	waitForRow(term, "✓ shouldn't", "draft the changelog", "went to changelog")
+	waitForRow(term, "✓ shouldn't", "draft the changelog", "to changelog")
 	for _, r := range server.Requests() {
 		if strings.Contains(r.Body, "only-by-hand") || strings.Contains(r.Body, "from-a-stranger") {
 			t.Fatalf("a hidden or untrusted skill was sent:\n%s", r.System)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"skills-tui/draft"
 	"skills-tui/eval"
 	"skills-tui/termtext"
 )
@@ -55,7 +56,7 @@ func queryRow(r eval.Result, current, stale bool, width int) string {
 		facts = append(facts, termtext.Count(r.Errors, "error"))
 	}
 	if len(r.TakenBy) > 0 {
-		facts = append(facts, "went to "+clip(termtext.Line(r.TakenBy[0]), width/5))
+		facts = append(facts, "to "+clip(termtext.Line(r.TakenBy[0]), width/5))
 	}
 	if r.Runs > 0 {
 		facts = append(facts, fmt.Sprintf("read %d/%d", r.Triggered, r.Runs))
@@ -100,12 +101,13 @@ func (t *triggers) remark(r eval.Result, width int) []string {
 	case t.report.Control == eval.ControlPassed:
 		return caution.wrap("No query read any skill, but a control did: the model can call tools, so the description is at fault.", width)
 	}
-	outcome := "Should trigger"
+	outcome := "It should trigger"
 	if !r.ShouldTrigger {
-		outcome = "Shouldn't trigger"
+		outcome = "It shouldn't trigger"
 	}
 	if r.Runs > 0 {
-		outcome += fmt.Sprintf("; did in %d of %s", r.Triggered, termtext.Count(r.Runs, "run"))
+		outcome += fmt.Sprintf("; the model read this skill in %d of %s", r.Triggered, termtext.Count(r.Runs, "run"))
 	}
-	return faint.wrap(outcome+when(len(r.TakenBy) > 0, "; went to "+enumerate(r.TakenBy))+": "+r.Text, width)
+	// The query comes first, since its row may have cut it short.
+	return slices.Concat(wrap(draft.OneLine(r.Text), width), faint.wrap(outcome+when(len(r.TakenBy) > 0, "; it went to "+enumerate(r.TakenBy))+".", width))
 }

@@ -7,8 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"skills-tui/cli"
 	"skills-tui/provider/providertest"
@@ -114,6 +116,12 @@ func (s *studio) start(goOn <-chan struct{}) {
 func (s *studio) resize(width, height int) {
 	s.width, s.height = width, height
 	s.Resize(width, height)
+	s.WaitUntil("the new size is drawn", func() bool {
+		rows := strings.Split(s.Screen(), "\n")
+		return strings.Contains(rows[len(rows)-1], "all keys") && slices.ContainsFunc(rows, func(row string) bool {
+			return strings.HasSuffix(row, "╯") && utf8.RuneCountInString(row) == width
+		})
+	})
 }
 
 // shoot takes a picture once the screen shows the texts, and its footer, which is drawn last.
@@ -175,7 +183,6 @@ func (s *studio) tour() {
 	s.Press("t")
 	s.shoot("saved", "Saved "+demo.Name)
 
-	s.resize(120, 24)
 	s.Press("L")
 	s.WaitFor("› "+demo.Name, "on demand")
 	s.WaitUntil("every skill is checked", func() bool { return strings.Count(s.Screen(), "✓") == 6 })
