@@ -131,6 +131,14 @@ const (
 	codexKey    = "allow_implicit_invocation"
 )
 
+// WithCodexPolicy adds Codex's policy to a draft that only the user may start, unless it has that file already.
+func WithCodexPolicy(d draft.Draft) draft.Draft {
+	if _, exists := d.File(codexFile); !exists {
+		d, _ = followInvoker(draft.Draft{}, d) // only a file that exists can be in the way
+	}
+	return d
+}
+
 // followInvoker updates Codex's policy if an edit has turned "only the user" on or off.
 func followInvoker(before, d draft.Draft) (draft.Draft, error) {
 	onlyUser := invokerOf(d) == OnlyUser

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -8,9 +9,9 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -125,27 +126,27 @@ func (a *app) readJSON(ctx context.Context, into any) error {
 }
 
 func decodeJSON(from io.Reader, into any) error {
-	input := &io.LimitedReader{R: from, N: maxInput + 1}
-	decoder := json.NewDecoder(transform.NewReader(input, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator)))
+	input, err := io.ReadAll(io.LimitReader(from, maxInput+1))
+	if err != nil {
+		return err
+	}
+	if len(input) > maxInput {
+		return fmt.Errorf("it is over the limit of %s", termtext.Bytes(maxInput))
+	}
+	if input, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), input); err != nil || !utf8.Valid(input) {
+		return errors.New("it is not UTF-8; convert it first")
+	}
+	decoder := json.NewDecoder(bytes.NewReader(input))
 	decoder.DisallowUnknownFields()
 	decoder.UseNumber()
-	err := decoder.Decode(into)
-	if err == nil {
-		if _, err := decoder.Token(); errors.Is(err, io.EOF) && input.N > 0 {
-			return nil
-		}
-		err = errors.New("more follows the first value")
-	}
-	wrongType, isWrongType := errors.AsType[*json.UnmarshalTypeError](err)
-	switch {
-	case input.N == 0:
-		return fmt.Errorf("it is over the limit of %s", termtext.Bytes(maxInput))
+	err = decoder.Decode(into)
+	switch wrongType, isWrongType := errors.AsType[*json.UnmarshalTypeError](err); {
 	case errors.Is(err, io.EOF):
 		return errors.New("it is empty")
-	case errors.Is(err, encoding.ErrInvalidUTF8):
-		return errors.New("it is not UTF-8; convert it first")
 	case isWrongType:
 		return fmt.Errorf("%s can't be a JSON %s", cmp.Or(wrongType.Field, "the whole"), wrongType.Value)
+	case err == nil && len(bytes.TrimSpace(input[decoder.InputOffset():])) > 0:
+		return errors.New("more follows the first value")
 	}
 	return err
 }

@@ -3,7 +3,10 @@ package cli
 import (
 	"cmp"
 	"context"
+	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -127,6 +130,8 @@ func (a *app) runJob(env *workflow.Env, work *workflow.Work, start func() (*work
 	if err != nil {
 		return workflow.Outcome{}, err
 	}
+	// From here on, a reader that goes away must not end the program with the reply unsaved.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	a.notef("Drafting with %s at %s", job.Config.Model, job.Config.Host())
 	job.Run(workflow.Narrate(func(text string) { a.notef("  %s", text) }))
 	outcome, err := work.Finish(job)

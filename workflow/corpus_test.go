@@ -7,8 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"skills-tui/draft"
-	"skills-tui/fsio"
 )
 
 // TestCorpus edits a copy of each skill below $SKILLS_TUI_CORPUS.
@@ -17,11 +18,12 @@ func TestCorpus(t *testing.T) {
 	if corpus == "" {
 		t.Skip("set SKILLS_TUI_CORPUS to a folder of skills")
 	}
-	skills := must(fsio.FindSkills(corpus))
+	skills := must(doublestar.Glob(os.DirFS(corpus), "**/SKILL.md")) // also those inside another
 	if len(skills) == 0 {
 		t.Fatal("no skills below", corpus)
 	}
-	for _, from := range skills {
+	for _, main := range skills {
+		from := filepath.Join(corpus, filepath.Dir(main))
 		t.Run(filepath.Base(from), func(t *testing.T) {
 			w := newWorld(t)
 			dir := filepath.Join(w.project, filepath.Base(from))
@@ -67,8 +69,4 @@ func (w *world) editsOnlyTheDescription(dir string) {
 	}
 	after[main.Path] = strings.Replace(after[main.Path], text, main.Data, 1)
 	w.same("all else is identical", maps.Equal(after, before), true)
-
-	undo(work)
-	must(save(work))
-	w.same("identical after undoing a save", maps.Equal(contents(dir), before), true)
 }

@@ -147,5 +147,7 @@ func (w *Work) FromTemplate() bool {
 	return v.Origin == Drafted && v.Label == templateLabel
 }
 
-// Adopt takes a draft that was made elsewhere.
-func (w *Work) Adopt(d draft.Draft) { w.push(Version{Label: "given draft", Origin: Drafted, Draft: d}) }
+// Adopt takes a draft that was made elsewhere. "Only the user" then holds in Codex too, as in any other draft.
+func (w *Work) Adopt(d draft.Draft) {
+	w.push(Version{Label: "given draft", Origin: Drafted, Draft: author.WithCodexPolicy(d)})
+}
