@@ -95,7 +95,7 @@ func (w *Work) start(ctx context.Context, task author.Job) (*Job, error) {
 }
 
 func (w *Work) newJob(task author.Job) *Job {
-	return &Job{task: task, scan: (*w.env).Scan, check: w.Checker(Installed{}),
+	return &Job{task: task, scan: w.env.Scan, check: w.Checker(Installed{}),
 		started: make(chan struct{}), done: make(chan struct{})}
 }
 
