@@ -8,6 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"charm.land/huh/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"skills-tui/author"
 	"skills-tui/fsio"
@@ -326,7 +327,10 @@ func (d *describe) view(width, height int) frame {
 		cursor = nil
 	}
 	if last := len(fields) - 1; d.note() != "" {
-		fields = append(slices.Clone(fields[:last]), spread(fields[last], d.note(), width-1))
+		fields = append(slices.Clone(fields[:last]), spread(ansi.TruncateWc(fields[last], width-2-cells(d.note()), ""), d.note(), width-1))
+	}
+	if outer == nil && len(note) < noteRows {
+		note = slices.Concat(gap, note)
 	}
 	buttons := "  " + d.buttons[0].button(d.current() == d.buttons[0]) + "   " + d.buttons[1].button(d.current() == d.buttons[1])
 	rows := slices.Concat(outer, box{title: heading("What should the skill do?", focused), focused: focused}.around(text, width),

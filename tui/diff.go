@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"skills-tui/draft"
@@ -40,7 +41,12 @@ func diffHeading(d draft.FileDiff) string {
 	return bold.on(termtext.Line(d.Path)) + note
 }
 
-func hunkHeading(h draft.Hunk) string { return fmt.Sprintf("line %d", h.NewStart) }
+// firstChanged is the number of the line at which a hunk's context ends.
+func firstChanged(h draft.Hunk) int {
+	return h.NewStart + slices.IndexFunc(h.Lines, func(l draft.DiffLine) bool { return l.Op != ' ' })
+}
+
+func hunkHeading(h draft.Hunk) string { return fmt.Sprintf("line %d", firstChanged(h)) }
 
 func hunkRows(h draft.Hunk, width int, muted bool) []string {
 	var rows []string

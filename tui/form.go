@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -223,7 +224,7 @@ type formDialog struct {
 // that the fields keep in variables, but doesn't submit.
 func (u *ui) newFormDialog(title, action string, items []*item, submit func() (tea.Cmd, error)) *formDialog {
 	d := &formDialog{u: u, title: title, action: action, submit: submit}
-	d.items = append(items, &item{button: func(focused bool) string { return "\n" + button(action, focused) }, press: d.send})
+	d.items = slices.Concat(items, []*item{{button: func(focused bool) string { return "\n" + button(action, focused) }, press: d.send}})
 	return d
 }
 

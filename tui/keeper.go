@@ -1,7 +1,10 @@
 package tui
 
 import (
+	"errors"
+	"fmt"
 	"slices"
+	"syscall"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -33,8 +36,14 @@ func (u *ui) keepSoon() tea.Cmd {
 	return after(keepWithin, func() tea.Cmd {
 		u.keptChanges = u.work.Changes()
 		return attempt(u.work.Keep().Write, func(err error) tea.Cmd {
-			u.keeping, u.keepFailed = false, err
-			return nil
+			if u.keepFailed = err; err == nil {
+				u.keeping = false
+				return nil
+			}
+			if cause, ok := errors.AsType[syscall.Errno](err); ok { // the whole of it would not fit the status row
+				u.keepFailed = fmt.Errorf("%w (%s)", cause, u.short(u.env.Places.StateDir))
+			}
+			return after(keepWithin, do(func() { u.keeping, u.keptChanges = false, -1 })) // the user may be making room
 		})
 	})
 }
@@ -101,6 +110,9 @@ func (u *ui) resume(id string) tea.Cmd {
 	}
 	err = work.TakeBack()
 	cmd := u.switchTo(work)
+	if r, ok := u.top().(*review); ok && r.work == work {
+		r.showLatestEdit()
+	}
 	switch {
 	case u.work != work:
 	case err != nil:

@@ -150,6 +150,24 @@ func TestAnUnwritableStateFolder(t *testing.T) {
 	wantAll(t, "the file that it names", m.read(rescued), "An idea worth keeping")
 }
 
+func TestKeepingGoesOnOnceTheStateFolderIsMended(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.write(".local/state", "a file where the folder should be")
+	term := m.editNotes(notesHeader + strings.Repeat("Filler.\n", 100))
+	term.Press("enter", "ctrl+end")
+	term.Type("Far down")
+	term.WaitFor("not being kept: not a directory")
+	if err := os.Remove(filepath.Join(m.home, ".local/state")); err != nil {
+		t.Fatal(err)
+	}
+	m.waitStored(term, "Far down")
+	term.WaitGone("not being kept")
+	term.Signal(syscall.SIGKILL)
+	term.WaitExit()
+	m.resumeLatest().WaitFor("105 Far down")
+}
+
 func TestAnUnwritableSkillsFolder(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)

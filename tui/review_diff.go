@@ -102,7 +102,7 @@ func (v *diffView) visit() {
 	d := v.diffs[h.file]
 	if _, exists := v.r.work.Draft().File(d.Path); exists {
 		if s.open(d.Path); len(d.Hunks) > 0 {
-			s.goTo(d.Hunks[h.hunk].NewStart + slices.IndexFunc(d.Hunks[h.hunk].Lines, func(l draft.DiffLine) bool { return l.Op != ' ' }))
+			s.goTo(firstChanged(d.Hunks[h.hunk]))
 		}
 	}
 	v.r.focusOn(sourcePart)

@@ -25,9 +25,14 @@ func (s *source) matchBindings() []binding {
 		return nil
 	}
 	return []binding{
-		{keys: "n ctrl+n", label: "Next match", hint: "next match", run: do(func() { s.FindNext() })},
+		{keys: "n ctrl+n", label: "Next match", hint: when(!s.r.isTyping, "next match"), run: do(func() { s.FindNext() })},
 		{keys: "N ctrl+b", label: "Previous match", run: do(func() { s.FindPrevious() })},
 	}
+}
+
+func (s *source) endSearch() {
+	s.Find("")
+	s.ClearSelection()
 }
 
 // goTo shows a line, and with it the frontmatter if that is where it is.
@@ -87,14 +92,13 @@ func (f *finder) bindings() []binding {
 	s, u := f.s, f.s.r.u
 	_, total := s.Matches()
 	none := unless(total > 0, "Nothing matches")
-	done := do(func() {
-		u.close(f)
-		if s.r.isTyping { // the next key must not replace the match
+	stay := func() {
+		if u.close(f); s.r.isTyping { // the next key must not replace the match
 			s.ClearSelection()
-			s.Find("")
 		}
-	})
-	enter := binding{keys: "enter", label: "Stay at this match", hint: "go", run: done}
+	}
+	done := do(func() { stay(); s.endSearch() })
+	enter := binding{keys: "enter", label: "Stay at this match", hint: "go", run: do(stay)}
 	if f.replacing {
 		enter = binding{keys: "enter", label: "Replace this match", hint: "replace", why: none, run: func() tea.Cmd { return s.settle(s.ReplaceMatch(f.with.Text())) }}
 	}
@@ -105,8 +109,7 @@ func (f *finder) bindings() []binding {
 		{keys: "ctrl+s", label: "Save", why: u.readOnly(), run: func() tea.Cmd { return tea.Batch(done(), s.r.save()) }},
 		{keys: "ctrl+r", label: "Replace every match", hint: when(f.replacing, "all"), why: cmp.Or(none, unless(f.replacing, "Press tab and type the replacement first")), run: func() tea.Cmd {
 			u.say("Replaced " + termtext.Count(s.ReplaceAll(f.with.Text()), "place"))
-			u.close(f)
-			s.Find("")
+			done()
 			return s.report(true)
 		}},
 		{keys: "down ctrl+n ctrl+f", label: "Next match", hint: "next", why: none, run: do(func() { s.FindNext() })},

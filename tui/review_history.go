@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"skills-tui/draft"
 	"skills-tui/termtext"
+	"skills-tui/workflow"
 )
 
 func (r *review) undoBindings() (undo, redo binding) {
@@ -37,6 +39,21 @@ func (r *review) travel(by int) {
 		r.u.say("Undid: " + versions[at].Label)
 	} else {
 		r.u.say("Redid: " + versions[to].Label)
+	}
+}
+
+// showLatestEdit puts the cursor where the user left off.
+func (r *review) showLatestEdit() {
+	versions, at, _ := r.work.Versions()
+	if at == 0 || versions[at].Origin != workflow.ByHand {
+		return
+	}
+	for _, d := range draft.Diff(versions[at-1].Draft, versions[at].Draft) {
+		if d.Change != draft.Removed && len(d.Hunks) > 0 {
+			r.source.open(d.Path)
+			r.source.GoToLine(firstChanged(d.Hunks[0]))
+			return
+		}
 	}
 }
 

@@ -21,7 +21,7 @@ func (r *review) cancelBindings() []binding {
 	if r.isTyping {
 		rows = append(r.field().copying(), binding{keys: "esc", label: "Stop typing", hint: "done", run: do(func() {
 			r.field().ClearSelection()
-			r.source.Find("")
+			r.source.endSearch()
 			r.isTyping = false
 			r.work.EndBurst()
 		})})
@@ -126,9 +126,11 @@ func (r *review) back() binding {
 	b := binding{keys: "esc", label: "Back"}
 	switch {
 	case r.source.Query() != "":
-		b.run = do(func() { r.source.Find(""); r.source.ClearSelection() })
+		b.run = do(r.source.endSearch)
 	case r.focus != sourcePart:
 		b.run = do(func() { r.focusOn(sourcePart) })
+	case !r.source.isMain():
+		b.label, b.hint, b.run = "Back to SKILL.md", "SKILL.md", do(r.source.openMain)
 	case r.work.Dir != "":
 		b.label = "Back to the library"
 		b.run = r.u.openLibrary

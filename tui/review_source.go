@@ -106,12 +106,13 @@ func (s *source) toggleWhole() {
 }
 
 func (s *source) store(text string, bulk bool) tea.Cmd {
-	if s.start+len(text) > draft.MaxText {
+	switch {
+	case s.start+len(text) > draft.MaxText:
 		s.r.u.warn("A file can be edited up to " + termtext.Bytes(draft.MaxText) + "; that change was not made")
 		s.SetText(s.locate())
-	} else if s.bodyOnly() {
+	case s.bodyOnly():
 		s.r.record("edited the body", s.draft().WithBody(text), bulk)
-	} else {
+	default:
 		s.r.record("edited "+s.path, s.draft().With(s.path, text), bulk)
 	}
 	return nil
@@ -189,7 +190,7 @@ func (s *source) view(width, height int) ([]string, *point) {
 
 func (s *source) note() string {
 	line, _ := s.Position()
-	if current, total := s.Matches(); s.Query() != "" {
+	if current, total := s.Matches(); current > 0 {
 		return faint.on(fmt.Sprintf("match %d/%d", current, total))
 	}
 	if s.r.isTyping && s.r.focus == sourcePart && s.Marking() {

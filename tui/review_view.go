@@ -122,7 +122,7 @@ func (r *review) headerNote() string {
 	notes := []string{r.u.keptNote()}
 	if r.work.FromTemplate() && r.work.Dir == "" {
 		notes = []string{caution.on("template: no model wrote it")}
-		if r.wide() || r.u.keepFailed != nil || r.u.env.ReadOnly {
+		if r.wide() {
 			notes = append(notes, r.u.keptNote())
 		}
 	} else if r.wide() && r.u.model.err == nil {

@@ -106,7 +106,7 @@ func (u *ui) connectionForm(preset provider.Preset, back screen) screen {
 		textItem("Address", "The server's base URL. The key goes to this address only.", u.lineField(&address, preset.Example), 1),
 		textItem("Key variable", "The name of the environment variable that holds the key. The usual one is read only for the provider's own address.", u.lineField(&variable, usual), 1),
 		textItem("Or paste a key", "Stored in a file that only you can read, and never shown again.",
-			u.newField(editor.Options{SingleLine: true, Masked: true, Placeholder: unless(preset.NeedsKey, "if the server asks for one")}, "").keepIn(&pasted), 1),
+			u.newField(editor.Options{SingleLine: true, Masked: true, Placeholder: cmp.Or(when(preset.NeedsKey, "paste it here"), "if the server asks for one")}, "").keepIn(&pasted), 1),
 	}
 	var form *formDialog
 	form = u.newFormDialog("Set up a model: "+preset.Name, "List the models", items, func() (tea.Cmd, error) {

@@ -69,6 +69,11 @@ func Start(t testing.TB, opts Options, program string, args ...string) *Terminal
 	}
 	// The emulator always measures by grapheme, but says so only once it has seen this mode.
 	_, _ = term.screen.WriteString(ansi.ResetModeUnicodeCore)
+	// A frame drawn before the window shrank may set a margin below it, on which the emulator panics.
+	term.screen.RegisterCsiHandler('r', func(params ansi.Params) bool {
+		bottom, _, _ := params.Param(1, 0)
+		return bottom > term.screen.Height()
+	})
 	if opts.Light {
 		term.screen.SetDefaultBackgroundColor(color.White)
 		term.screen.SetDefaultForegroundColor(color.Black)
