@@ -66,13 +66,19 @@ func Errors(findings []Finding) []Finding {
 // Introduced returns the errors that an edit added, whatever lines it moved.
 func Introduced(before, after []Finding) []Finding {
 	type identity struct{ rule, file, message string }
+	identify := func(f Finding) identity {
+		if strings.HasSuffix(f.Rule, "-length") { // the message holds the count, which any edit changes
+			return identity{rule: f.Rule, file: f.File}
+		}
+		return identity{f.Rule, f.File, f.Message}
+	}
 	known := map[identity]int{}
 	for _, f := range Errors(before) {
-		known[identity{f.Rule, f.File, f.Message}]++
+		known[identify(f)]++
 	}
 	var added []Finding
 	for _, f := range Errors(after) {
-		if id := (identity{f.Rule, f.File, f.Message}); known[id] > 0 {
+		if id := identify(f); known[id] > 0 {
 			known[id]--
 		} else {
 			added = append(added, f)
