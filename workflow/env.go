@@ -27,13 +27,16 @@ type Env struct {
 	ReadOnly  bool
 }
 
-// Open reads the settings. It writes nothing and connects nowhere.
+// Open reads the settings, and finishes or undoes a save that a crash cut short. It connects nowhere.
 func Open(cwd string, getenv func(string) string, overrides fsio.Overrides, readOnly bool) (*Env, error) {
 	places, err := fsio.Locate(cwd, getenv)
 	if err != nil {
 		return nil, err
 	}
 	env := &Env{Places: places, Store: fsio.NewStore(places), Overrides: overrides, ReadOnly: readOnly}
+	if !readOnly {
+		_ = env.Store.Recover() // the next save tries again, and reports a failure
+	}
 	if env.Settings, err = fsio.LoadSettings(places); err != nil {
 		return nil, err
 	}

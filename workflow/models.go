@@ -22,7 +22,7 @@ func (e *Env) switchModel(name string, store func() error) error {
 	settings, err := fsio.LoadSettings(e.Places)
 	if err == nil {
 		// A choice on the screen is later than the flags, so it wins over them.
-		e.Settings, e.Overrides = settings, fsio.Overrides{Model: name}
+		e.Settings, e.Overrides = settings, fsio.Overrides{Chosen: name}
 	}
 	return err
 }

@@ -67,9 +67,6 @@ func (e *Env) NewWork() *Work {
 
 // EditSkill starts work on a skill that exists.
 func (e *Env) EditSkill(dir string) (*Work, error) {
-	if !e.ReadOnly {
-		_ = e.Store.Recover() // so that half a save isn't opened; the next save reports a failure
-	}
 	skill, err := fsio.Load(dir)
 	if err != nil {
 		return nil, err
