@@ -35,6 +35,13 @@ func (a *app) env() (*workflow.Env, error) {
 	return workflow.Open(cwd, a.getenv, a.overrides, a.readOnly)
 }
 
+// bareEnv is env without the settings, so that a mistake in them never stands
+// between someone and their backup.
+func (a *app) bareEnv() (*workflow.Env, error) {
+	places, err := fsio.Locate(".", a.getenv)
+	return &workflow.Env{Places: places, Store: fsio.NewStore(places), ReadOnly: a.readOnly}, err
+}
+
 // printf writes data to stdout, with controls from files and models shown as text.
 func (a *app) printf(format string, args ...any) {
 	_, _ = io.WriteString(a.stdout, termtext.Safe(fmt.Sprintf(format, args...)))

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -14,8 +13,14 @@ import (
 
 // Main runs the program on the process's arguments and returns its exit code.
 func Main() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	defer stop()
+	// A second interrupt ends the program at once. A hang-up often comes twice, and must not.
+	context.AfterFunc(ctx, func() { signal.Reset(os.Interrupt) })
 	a := newApp()
 	cmd, err := a.rootCommand().ExecuteContextC(ctx)
 	return a.exit(cmd, err)
@@ -46,7 +51,11 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		// Errors from before this point are cobra's own, about the command line.
-		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			err := cmd.ValidateFlagGroups()
+			a.started = err == nil
+			return err
+		},
 	}
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
@@ -57,7 +66,16 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.StringVar(&a.overrides.Model, "model", "", "the model, or the name of one in the settings")
 	flags.BoolVar(&a.readOnly, "read-only", false, "allow no model call and no write")
 	a.openOnDescribe(root)
-	root.AddCommand(a.newCommand(), a.editCommand(), a.libraryCommand(), a.draftCommand(), a.saveCommand())
-	root.AddCommand(slices.Concat(a.checkingCommands(), a.viewingCommands(), a.keepingCommands(), a.modelCommands())...)
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	group("Write", a.newCommand(), a.editCommand(), a.draftCommand(), a.saveCommand())
+	group("Check and test", a.checkCommand(), a.rulesCommand(), a.testCommand(), a.tryCommand())
+	group("See what agents get", a.listCommand(), a.indexCommand(), a.showCommand())
+	group("Manage", a.libraryCommand(), a.packCommand(), a.restoreCommand(), a.trustCommand(), a.modelsCommand())
 	return root
 }

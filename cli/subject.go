@@ -3,18 +3,12 @@ package cli
 import (
 	"cmp"
 
-	"github.com/spf13/cobra"
-
 	"skills-tui/eval"
 	"skills-tui/fsio"
 	"skills-tui/provider"
 	"skills-tui/termtext"
 	"skills-tui/workflow"
 )
-
-func (a *app) modelCommands() []*cobra.Command {
-	return []*cobra.Command{a.testCommand(), a.tryCommand(), a.modelsCommand()}
-}
 
 // A subject is a skill on disk and the model to try it on.
 type subject struct {
@@ -55,18 +49,12 @@ func asUsage(err error) error {
 	return err
 }
 
-// errorJSON is the failure that ended a command early, beside its results so far.
-type errorJSON struct {
-	Code    string `json:"code"`
-	Message string `json:"message"`
-}
-
 // conclude prints results, as JSON or as text, and ends with err or else the exit code.
-func (a *app) conclude(results func(*errorJSON) any, text func(), exit int, err error) error {
-	var failed *errorJSON
+func (a *app) conclude(results func(*errorOutput) any, text func(), exit int, err error) error {
+	var failed *errorOutput
 	if err != nil {
 		f := classify(err)
-		failed, exit = &errorJSON{f.code, f.Error()}, f.exit
+		failed, exit = &errorOutput{f.code, f.Error()}, f.exit
 	}
 	if a.json {
 		return cmp.Or[error](a.printJSON(results(failed)), reported(exit))

@@ -34,7 +34,7 @@ func (a *app) reportTest(r testResults, err error) error {
 	return a.conclude(r.asJSON, func() { a.printTest(r) }, exit, err)
 }
 
-func (r testResults) asJSON(failed *errorJSON) any {
+func (r testResults) asJSON(failed *errorOutput) any {
 	type query struct {
 		eval.Query
 		Runs      int      `json:"runs"`
@@ -67,7 +67,7 @@ func (r testResults) asJSON(failed *errorJSON) any {
 		Control  eval.Control   `json:"control,omitempty"`
 		Optimize *search        `json:"optimize,omitempty"`
 		Note     string         `json:"note"`
-		Error    *errorJSON     `json:"error,omitempty"`
+		Error    *errorOutput   `json:"error,omitempty"`
 	}{
 		Version: 1, Passed: r.Count(eval.Passed), Failed: r.Count(eval.Failed), Errored: r.errored(),
 		Calls: r.calls(), Tokens: r.usage(), Control: r.Control, Note: eval.Caveat, Error: failed,

@@ -67,15 +67,15 @@ func (a *app) tryPrompt(ctx context.Context, s subject, prompt string) error {
 	if is[*eval.InputError](err) {
 		return err
 	}
-	return a.conclude(func(failed *errorJSON) any {
+	return a.conclude(func(failed *errorOutput) any {
 		return struct {
-			Version int        `json:"version"`
-			Prompt  string     `json:"prompt"`
-			With    answerJSON `json:"with"`
-			Without answerJSON `json:"without"`
-			Calls   int        `json:"calls"`
-			Note    string     `json:"note"`
-			Error   *errorJSON `json:"error,omitempty"`
+			Version int          `json:"version"`
+			Prompt  string       `json:"prompt"`
+			With    answerJSON   `json:"with"`
+			Without answerJSON   `json:"without"`
+			Calls   int          `json:"calls"`
+			Note    string       `json:"note"`
+			Error   *errorOutput `json:"error,omitempty"`
 		}{1, prompt, newAnswerJSON(c.With, nil), newAnswerJSON(c.Without, nil), c.Calls, eval.TryCaveat, failed}
 	}, func() {
 		a.printAnswer("With the skill", c.With, true)
@@ -125,10 +125,10 @@ func (a *app) tryCases(ctx context.Context, s subject) error {
 	case b.Note() != "":
 		exit = exitRefused
 	}
-	return a.conclude(func(failed *errorJSON) any { return benchmarkJSON(b, failed) }, func() { a.printBenchmark(b) }, exit, err)
+	return a.conclude(func(failed *errorOutput) any { return benchmarkJSON(b, failed) }, func() { a.printBenchmark(b) }, exit, err)
 }
 
-func benchmarkJSON(b eval.Benchmark, failed *errorJSON) any {
+func benchmarkJSON(b eval.Benchmark, failed *errorOutput) any {
 	type caseJSON struct {
 		Prompt  string     `json:"prompt"`
 		With    answerJSON `json:"with"`
@@ -142,11 +142,11 @@ func benchmarkJSON(b eval.Benchmark, failed *errorJSON) any {
 	return struct {
 		Version int `json:"version"`
 		eval.Summary
-		Calls    int        `json:"calls"`
-		Cases    []caseJSON `json:"cases"`
-		Feedback string     `json:"feedback,omitempty"`
-		Note     string     `json:"note"`
-		Error    *errorJSON `json:"error,omitempty"`
+		Calls    int          `json:"calls"`
+		Cases    []caseJSON   `json:"cases"`
+		Feedback string       `json:"feedback,omitempty"`
+		Note     string       `json:"note"`
+		Error    *errorOutput `json:"error,omitempty"`
 	}{1, b.Summary(), b.Calls, cases, b.Note(), eval.GradeCaveat + " " + eval.TryCaveat, failed}
 }
 

@@ -8,10 +8,6 @@ import (
 	"skills-tui/agent"
 )
 
-func (a *app) viewingCommands() []*cobra.Command {
-	return []*cobra.Command{a.listCommand(), a.indexCommand(), a.showCommand()}
-}
-
 // viewerFlag adds --agent, for a command that shows one agent's view.
 func viewerFlag(cmd *cobra.Command, id *string, fallback agent.ID, usage string) {
 	cmd.Flags().StringVar(id, "agent", string(fallback), usage)
