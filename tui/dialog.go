@@ -67,7 +67,7 @@ func (q *question) bindings() []binding {
 	for _, a := range q.answers {
 		rows = append(rows, binding{keys: a.key, label: a.label, hint: strings.ToLower(a.label), run: func() tea.Cmd { return q.choose(a) }})
 	}
-	rows = append(rows, binding{keys: "enter", label: "Press the marked button", hint: "choose", run: func() tea.Cmd { return q.choose(q.answers[q.at]) }})
+	rows = append(rows, binding{keys: "enter", label: "Press the marked button", hint: when(len(q.answers) > 1, "choose"), run: func() tea.Cmd { return q.choose(q.answers[q.at]) }})
 	for _, b := range q.scroll.bindings() {
 		b.keys, _, _ = strings.Cut(b.keys, " ") // letters are for answers
 		rows = append(rows, b)

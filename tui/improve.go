@@ -101,7 +101,7 @@ func (s *improving) row(i int, current bool, width int) string {
 		return lead + faint.on("not finished")
 	}
 	score := func(label string, score eval.Score) string {
-		return faint.on(label) + bar(score.Passed, score.Total, min((width-48)/2, 20)) + fit(fmt.Sprintf(" %d/%d", score.Passed, score.Total), 7)
+		return faint.on(label) + bar(score.Passed, score.Total, min((width-50)/2, 20)) + fit(fmt.Sprintf(" %d/%d", score.Passed, score.Total), 7)
 	}
 	lost := round.Train.NoResult + round.HeldOut.NoResult
 	return lead + score("training ", round.Train) + score("held out ", round.HeldOut) + good.on(when(i == s.search.Best, "best ")) +
@@ -129,6 +129,7 @@ func (s *improving) summary(width int) string {
 func (s *improving) view(width, height int) frame {
 	inner, rounds := width-4, s.search.Rounds
 	chartRows := min(eval.MaxRounds+3, height/2)
+	s.top = 0 // the original stays in sight if it can
 	chart := s.rows(chartRows-2, func(i int, current bool) string { return s.row(i, current, inner) })
 	if s.running() && s.search.Proposing {
 		chart = append(chart, faint.on("  "+fit(fmt.Sprint("round ", len(rounds)), 10)+"writing…"))

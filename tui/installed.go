@@ -26,14 +26,17 @@ type skills struct {
 // survey takes the first look at the machine. With thousands of skills that
 // keeps every core busy for a moment, so it lets the first frame go ahead.
 func (u *ui) survey() tea.Cmd {
-	const headStart = 30 * time.Millisecond
+	const headStart = 100 * time.Millisecond
 	places := u.env.Places
-	scan := after(headStart, func() tea.Cmd {
-		if u.scanning || u.scans > 0 {
-			return nil
-		}
-		return u.rescan()
-	})
+	scan := func() tea.Msg { // a tea.Tick would count from now, before the program has started
+		time.Sleep(headStart)
+		return step(func() tea.Cmd {
+			if u.scanning || u.scans > 0 {
+				return nil
+			}
+			return u.rescan()
+		})
+	}
 	return tea.Batch(u.listKept(nil), scan,
 		compute(func() []agent.Profile { return fsio.AgentsInUse(places) }, func(found []agent.Profile) tea.Cmd {
 			for _, p := range found {

@@ -20,9 +20,10 @@ type library struct {
 	filter    *field
 	filtering bool
 	skills    []fsio.Installed
-	shown     []int  // indexes into skills
-	scans     int    // the scan that skills came from
-	want      string // the folder to put the cursor on at the next scan
+	lowered   memo[int, []string] // their descriptions, for the filter
+	shown     []int               // indexes into skills
+	scans     int                 // the scan that skills came from
+	want      string              // the folder to put the cursor on at the next scan
 	tallies   tallies
 
 	tab       libraryTab
@@ -84,12 +85,20 @@ func (l *library) narrow() {
 	for _, i := range l.shown {
 		byName[i] = true
 	}
-	for i, s := range l.skills {
-		if !byName[i] && strings.Contains(strings.ToLower(s.Description), query) {
+	for i := range l.skills {
+		if !byName[i] && strings.Contains(l.lowered.get(l.scans, l.lowerDescriptions)[i], query) {
 			l.shown = append(l.shown, i)
 		}
 	}
 	l.resize(len(l.shown))
+}
+
+func (l *library) lowerDescriptions() []string {
+	texts := make([]string, len(l.skills))
+	for i, s := range l.skills {
+		texts[i] = strings.ToLower(s.Description)
+	}
+	return texts
 }
 
 // goTo puts the cursor on the skill in a folder, and reports whether that is listed.

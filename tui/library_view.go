@@ -41,7 +41,7 @@ func (l *library) view(width, _ int) frame {
 	f := frame{title: heading("Library", true), note: l.u.audience(), rows: l.pane(paneWidth, paneHeight)}
 	switch {
 	case l.tab == overviewTab:
-		f.status = faint.on("The names and descriptions that go into every request. Tokens are estimates.")
+		f.status = faint.on("What goes into every request. Tokens are estimates.")
 		return f
 	case size.x < width:
 		f.rows = beside(l.listBox(size), f.rows)

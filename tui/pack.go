@@ -14,12 +14,21 @@ import (
 // pack writes a zip for upload, where the user says.
 func (u *ui) pack(skill fsio.Skill) tea.Cmd {
 	return background(func() (fsio.Package, error) { return fsio.Pack(skill) }, func(p fsio.Package, err error) tea.Cmd {
-		if err != nil {
-			return u.fail("It can't be uploaded as it is", err)
+		if refused, ok := errors.AsType[*fsio.PackError](err); ok {
+			return u.appear(u.ask("It can't be uploaded as it is", func(width int) (rows []string) {
+				for _, reason := range refused.Reasons {
+					rows = append(rows, hang(bad.on("✗ "), reason, width)...)
+				}
+				return rows
+			}, answer{label: "OK"}))
+		} else if err != nil {
+			return u.fail("It could not be packed", err)
 		}
 		help := termtext.Count(p.Files, "file") + ", " + termtext.Bytes(int64(len(p.Zip))) + ", for claude.ai and its API."
 		problem := func(text string) string { return unless(text != "", "give the zip a name") }
-		return u.open(u.newPrompt("Pack to", help, p.Name+".zip", problem, func(file string) tea.Cmd { return u.writePackage(p, u.absolute(u.env.Places.Cwd, file), false) }))
+		return u.open(u.newPrompt("Pack to", help, p.Name+".zip", problem, func(file string) tea.Cmd {
+			return u.writePackage(p, u.absolute(u.env.Places.Cwd, file), false)
+		}))
 	})
 }
 

@@ -112,7 +112,7 @@ func (e *experiment) modelNote(u *ui) string {
 	case u.model.err != nil:
 		return caution.on("no model is set up")
 	}
-	return faint.on(clip(u.model.name()+" at "+termtext.Line(u.model.config.Host()), u.width-38))
+	return faint.on(clip(u.model.name(), u.width/3-2) + when(u.width >= 80, " at "+clip(termtext.Line(u.model.config.Host()), 18)))
 }
 
 // status is a caveat, unless a run has something to say.
