@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"testing"
@@ -95,6 +96,11 @@ func (d *driver) send(msg tea.Msg) {
 		}
 		return
 	}
+	defer func() {
+		if fault := recover(); fault != nil { // as a failure, it comes with the keys that led to it
+			d.t.Fatalf("panic: %v\n%s", fault, debug.Stack())
+		}
+	}()
 	_, cmd := d.u.Update(msg)
 	d.start(cmd)
 	d.checkFrame()

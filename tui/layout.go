@@ -19,7 +19,13 @@ func cells(row string) int { return ansi.StringWidthWc(row) }
 func spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
 
 // clip shortens a row that is wider than width, marking the cut.
-func clip(row string, width int) string { return ansi.TruncateWc(row, max(width, 0), "…") }
+func clip(row string, width int) string {
+	if cells(row) <= width {
+		return row
+	}
+	// TruncateWc first asks whether the row fits by graphemes, which a joined emoji can while it doesn't by cells.
+	return ansi.TruncateWc(row+spaces(width+1), max(width, 0), "…")
+}
 
 // clipStart is clip for a path, whose end says the most.
 func clipStart(row string, width int) string {
@@ -161,7 +167,7 @@ func tabName(name string, current, focused bool) string {
 
 // draw puts the border around any rows. Its inside is width-4 by height-2.
 func (b box) draw(rows []string, width, height int) []string {
-	return b.around(block(rows, width-4, height-2), width)
+	return b.around(block(rows, width-4, height-2), width)[:max(height, 0)]
 }
 
 // around is draw for rows that are already exactly width-4 cells wide.

@@ -30,3 +30,12 @@ func TestPaletteReachesEveryAction(t *testing.T) {
 		}
 	})
 }
+
+func TestPaletteActsOnTheScreenAsItIsByThen(t *testing.T) {
+	t.Parallel()
+	d := newDriver(t, nil, sceneModel(""))
+	d.play(scene{steps: []string{"=an idea", "ctrl+t", "=[a](missing.md) ", "esc", "s", "?", "=Start typing"}})
+	d.waitFor("Not saved") // the refusal moves the focus to the checks, where nothing is typed
+	d.press("enter")
+	d.waitFor("no longer applies")
+}

@@ -143,17 +143,32 @@ func (p *picker) view(width, height int) frame {
 
 // palette offers every action of the screen, and says why a disabled one is.
 func (u *ui) palette() tea.Cmd {
+	var options []option
+	seen := map[string]bool{}
+	for _, b := range u.actions() {
+		if !seen[b.label] {
+			seen[b.label] = true
+			options = append(options, option{label: b.label, detail: strings.ReplaceAll(b.keys, " ", ", "), why: b.why, run: func() tea.Cmd { return u.act(b.label) }})
+		}
+	}
+	return u.open(u.newPicker("Actions", "Type to search", options))
+}
+
+func (u *ui) actions() []binding {
 	table := u.bindings()
 	if s, ok := u.top().(interface{ editorActions() []binding }); ok {
 		table = append(table, s.editorActions()...)
 	}
-	var options []option
-	seen := map[string]bool{}
-	for _, b := range table {
-		if !b.common && !seen[b.label] {
-			seen[b.label] = true
-			options = append(options, option{label: b.label, detail: strings.ReplaceAll(b.keys, " ", ", "), why: b.why, run: b.run})
+	return slices.DeleteFunc(table, func(b binding) bool { return b.common })
+}
+
+// act looks an action up afresh, since a result may have changed the screen while the palette was open.
+func (u *ui) act(label string) tea.Cmd {
+	for _, b := range u.actions() {
+		if b.label == label {
+			return u.obey(b)
 		}
 	}
-	return u.open(u.newPicker("Actions", "Type to search", options))
+	u.warn("The screen has changed, and that no longer applies")
+	return nil
 }

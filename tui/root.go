@@ -160,17 +160,22 @@ func (u *ui) press(msg tea.KeyPressMsg) tea.Cmd {
 	}
 	u.notice = ""
 	if b, ok := find(u.bindings(), key, u.top().typing()); ok {
-		if b.why != "" {
-			u.warn(b.why)
-			return nil
-		}
-		return b.run()
+		return u.obey(b)
 	}
 	// Through tmux a quick esc and then a key arrive as one Alt chord.
 	if msg.Mod.Contains(tea.ModAlt) && !(u.top().typing() && editorTakes(key)) {
 		return tea.Batch(u.press(tea.KeyPressMsg{Code: tea.KeyEscape}), u.press(withoutAlt(msg)))
 	}
 	return u.top().input(msg)
+}
+
+// obey runs an action, or says why it is disabled.
+func (u *ui) obey(b binding) tea.Cmd {
+	if b.why != "" {
+		u.warn(b.why)
+		return nil
+	}
+	return b.run()
 }
 
 func editorTakes(key string) bool {
