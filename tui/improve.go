@@ -41,7 +41,7 @@ func (t *triggers) improve() tea.Cmd {
 	})
 }
 
-func (s *improving) refresh() tea.Cmd {
+func (s *improving) refresh() tea.Cmd { //nolint:unparam // it is a refresher
 	if s.resize(len(s.search.Rounds)); !s.moved {
 		if s.moveTo(s.search.Best); s.running() {
 			s.moveTo(s.count - 1)

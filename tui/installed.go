@@ -53,7 +53,7 @@ func (u *ui) rescan() tea.Cmd {
 	}
 	waiting := u.afterScan
 	u.scanning, u.afterScan = true, nil
-	return compute((*u.env).Scan, func(in workflow.Installed) tea.Cmd {
+	return compute(u.env.Scan, func(in workflow.Installed) tea.Cmd {
 		u.installed, u.scanning = in, false
 		var cmds []tea.Cmd
 		if u.scans++; u.scanAgain {

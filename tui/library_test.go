@@ -166,6 +166,21 @@ func TestLibraryEnablesAndRestoresInALaterRun(t *testing.T) {
 	}
 }
 
+func TestMovingIntoAProjectAsksForTrust(t *testing.T) {
+	t.Parallel()
+	m := stockedMachine(t)
+	term := m.start("library")
+	term.WaitFor("torn")
+	term.Press("G", "m")
+	term.WaitFor("Trust this project")
+	if m.read(".agents/skills/torn/SKILL.md") == "" {
+		t.Fatal("it was moved before the answer")
+	}
+	term.Press("t")
+	term.WaitFor("Moved torn to ./.agents/skills")
+	waitForRow(term, "› torn", "project")
+}
+
 func TestDeletingALinkedSkillSaysThatItStays(t *testing.T) {
 	t.Parallel()
 	m := stockedMachine(t)

@@ -163,7 +163,7 @@ func (u *ui) press(msg tea.KeyPressMsg) tea.Cmd {
 		return u.obey(b)
 	}
 	// Through tmux a quick esc and then a key arrive as one Alt chord.
-	if msg.Mod.Contains(tea.ModAlt) && !(u.top().typing() && editorTakes(key)) {
+	if msg.Mod.Contains(tea.ModAlt) && (!u.top().typing() || !editorTakes(key)) {
 		return tea.Batch(u.press(tea.KeyPressMsg{Code: tea.KeyEscape}), u.press(withoutAlt(msg)))
 	}
 	return u.top().input(msg)

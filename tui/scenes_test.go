@@ -96,7 +96,8 @@ func sceneModel(mark string) providertest.Handler {
 		switch {
 		case strings.Contains(r.Prompt(), slowly):
 			w.Reasoning(mark)
-			w.Text(demo.Draft[:strings.Index(demo.Draft, "Review incident")] + mark)
+			start, _, _ := strings.Cut(demo.Draft, "Review incident")
+			w.Text(start + mark)
 			w.Hold(nil)
 		case strings.Contains(r.Prompt(), badly):
 			w.Fail(400, "out of order"+mark)

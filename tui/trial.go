@@ -121,7 +121,7 @@ func (t *trial) view(width, height int) frame {
 	} else {
 		text, cursor := t.prompt.grow(width-4, 1, 3)
 		rows := box{heading("Prompt", t.isTyping), faint.on("2 calls, and 1 for each file read"), t.isTyping}.around(text, width)
-		f.rows, f.status = append(rows, t.answers(width, height-len(rows))...), t.status(t.comparison.Spent, caveat)
+		f.rows, f.status = slices.Concat(rows, t.answers(width, height-len(rows))), t.status(t.comparison.Spent, caveat)
 		if t.isTyping {
 			f.cursor = cursor.shift(2, 1)
 		}

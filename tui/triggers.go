@@ -36,7 +36,7 @@ func (r *review) openTriggers() tea.Cmd {
 	return r.u.open(r.proof.triggers)
 }
 
-func (t *triggers) refresh() tea.Cmd {
+func (t *triggers) refresh() tea.Cmd { //nolint:unparam // it is a refresher
 	if w := t.r.work; t.read != w.Changes() {
 		t.read = w.Changes()
 		t.queries, t.err = eval.Queries(w.Draft())

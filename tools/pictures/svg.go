@@ -43,7 +43,7 @@ func svg(screen string, width, height int) string {
 func joins(first, next *uv.Cell) bool {
 	inWord := func(c *uv.Cell) bool { return len(c.Content) == 1 && c.Content != " " }
 	return first.Style.Equal(&next.Style) &&
-		(inWord(first) && inWord(next) || first.Content == next.Content && strings.Contains(" ─━", first.Content))
+		(inWord(first) && inWord(next) || first.Content == next.Content && strings.ContainsAny(first.Content, " ─━"))
 }
 
 func drawRun(out *strings.Builder, first *uv.Cell, text string, x, y, width int) {
