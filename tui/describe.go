@@ -258,7 +258,7 @@ func (d *describe) account() string {
 		what = append(what, "material")
 	}
 	if len(u.installed.Skills) > 0 {
-		what = append(what, "the nearest skills' names and descriptions")
+		what = append(what, "any similar skills' names and descriptions")
 	}
 	text := "Sends " + enumerate(what) + " to " + u.model.config.Host()
 	if !d.blank() && d.sending.Tokens > 0 {
@@ -288,9 +288,9 @@ func (d *describe) status() string {
 	switch u := d.u; {
 	case d.offersResume():
 		latest := u.resumable[0]
-		return accent.on("Unfinished: ") + clip(termtext.Line(latest.Title), max(u.width-50, 12)) + faint.on(", "+ago(latest.Updated)+". Enter resumes it.")
+		return accent.on("Unfinished: ") + clip(keptTitle(latest), max(u.width-50, 12)) + faint.on(", "+ago(latest.Updated)+". Enter resumes it.")
 	case !u.work.Unsaved() && len(u.held) > 0:
-		return accent.on("Open in another terminal: ") + clip(termtext.Line(u.held[0].Title), max(u.width-62, 12)) + faint.on(". ctrl+g resumes it once that ends.")
+		return accent.on("Open in another terminal: ") + clip(keptTitle(u.held[0]), max(u.width-62, 12)) + faint.on(". ctrl+g resumes it once that ends.")
 	case u.work.Unfinished != nil:
 		return caution.on("A cut-off reply is kept: " + when(d.typing(), "esc, then ") + "c continues it.")
 	case u.work.HasDraft():

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -125,6 +126,9 @@ func (u *ui) resume(id string) tea.Cmd {
 	return cmd
 }
 
+// keptTitle names stored work, which may be material with no idea yet.
+func keptTitle(info fsio.WorkInfo) string { return termtext.Line(cmp.Or(info.Title, "untitled")) }
+
 func heldWork(store *fsio.Store) []fsio.WorkInfo {
 	works, _ := store.Works() // the list of drafts reports a failure
 	return slices.DeleteFunc(works, func(info fsio.WorkInfo) bool { return !info.Busy })
@@ -155,7 +159,7 @@ func (u *ui) pickKept() tea.Cmd {
 		}
 		var options []option
 		for _, info := range u.resumable {
-			o := option{label: info.Title, detail: "new, " + ago(info.Updated), key: info.ID, run: func() tea.Cmd { return u.resume(info.ID) }}
+			o := option{label: keptTitle(info), detail: "new, " + ago(info.Updated), key: info.ID, run: func() tea.Cmd { return u.resume(info.ID) }}
 			if info.Dir != "" {
 				o.detail = u.short(info.Dir) + ", " + ago(info.Updated)
 			}

@@ -101,7 +101,7 @@ func (p *plain) offerResume() error {
 	if len(kept) == 0 || p.work.Unsaved() {
 		return nil
 	}
-	return p.choose("You have an unfinished draft: "+termtext.Line(kept[0].Title)+".", choice{"Leave it for later", nothing}, choice{"Resume it", func() error {
+	return p.choose("You have an unfinished draft: "+keptTitle(kept[0])+".", choice{"Leave it for later", nothing}, choice{"Resume it", func() error {
 		work, err := p.env.Resume(kept[0].ID)
 		if err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -142,8 +143,18 @@ func (r *review) askReplace(existing fsio.Skill) *question {
 		text += ", as a link to " + existing.RealDir
 	}
 	text += ". Replacing it loses every line marked -. It is backed up first, and 'skills-tui restore' brings it back."
+	var gone []string // named first, since in the diff they may be far down
+	for _, d := range diffs {
+		if d.Change == draft.Removed {
+			gone = append(gone, d.Path)
+		}
+	}
 	return u.ask("Replace the existing skill?", func(width int) []string {
-		return slices.Concat(wrap(text, width), []string{""}, diffRows(diffs, width))
+		rows := wrap(text, width)
+		if n := len(gone); n > 0 {
+			rows = append(rows, bad.wrap("It also removes "+termtext.Count(n, "file")+": "+strings.Join(gone[:min(n, 8)], ", ")+when(n > 8, ", …"), width)...)
+		}
+		return slices.Concat(rows, []string{""}, diffRows(diffs, width))
 	}, answer{label: "Cancel"},
 		answer{"n", "Choose another name", do(func() { r.focusOn(namePart); r.isTyping = true })},
 		answer{"r", "Replace", r.asShown(func() tea.Cmd { return r.saveOver(&existing.Draft) })})

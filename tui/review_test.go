@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"skills-tui/provider/providertest"
 	"skills-tui/tui/termtest"
 )
 
@@ -157,6 +158,17 @@ func TestLettersTypedAfterSavingAnswerNoQuestion(t *testing.T) {
 	if trusted, _ := m.openEnv().Store.Trusted(); trusted {
 		t.Error("a typed t trusted the project")
 	}
+}
+
+func TestReplacingNamesTheFilesThatGo(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.write(globalBudget+"SKILL.md", notesHeader+strings.Repeat("Old.\n", 60))
+	m.write(globalBudget+"scripts/only-copy.py", "print()\n")
+	m.model(providertest.Say(budgetReply))
+	term := m.generateBudget()
+	term.Press("s")
+	term.WaitFor("Replace the existing skill?", "It also removes 1 file: scripts/only-copy.py")
 }
 
 func TestFindReplaceGoToLineAndCopy(t *testing.T) {
