@@ -288,9 +288,10 @@ func (d *describe) status() string {
 	switch u := d.u; {
 	case d.offersResume():
 		latest := u.resumable[0]
+		if latest.Busy {
+			return accent.on("Open in another terminal: ") + clip(keptTitle(latest), max(u.width-54, 8)) + faint.on(". Enter resumes a copy.")
+		}
 		return accent.on("Unfinished: ") + clip(keptTitle(latest), max(u.width-50, 12)) + faint.on(", "+ago(latest.Updated)+". Enter resumes it.")
-	case !u.work.Unsaved() && len(u.held) > 0:
-		return accent.on("Open in another terminal: ") + clip(keptTitle(u.held[0]), max(u.width-62, 12)) + faint.on(". ctrl+g resumes it once that ends.")
 	case u.work.Unfinished != nil:
 		return caution.on("A cut-off reply is kept: " + when(d.typing(), "esc, then ") + "c continues it.")
 	case u.work.HasDraft():

@@ -24,8 +24,7 @@ type keeper struct {
 	keeping     bool
 	keepFailed  error
 	resumable   []fsio.WorkInfo
-	held        []fsio.WorkInfo // by a running program, such as one whose connection has gone silent
-	outside     bool            // the user's own editor has been asked for, and has not come back
+	outside     bool // the user's own editor has been asked for, and has not come back
 }
 
 // keepSoon stores the work shortly after any change, however long the typing goes on.
@@ -93,12 +92,12 @@ func (u *ui) offerKeptEdit() tea.Cmd {
 	kept, _ := u.env.Resumable() // the list of drafts reports a failure
 	i := slices.IndexFunc(kept, func(info fsio.WorkInfo) bool { return info.Dir == u.work.Dir && info.Err == nil })
 	if i < 0 {
-		if slices.ContainsFunc(heldWork(u.env.Store), func(info fsio.WorkInfo) bool { return info.Dir == u.work.Dir }) {
-			u.warn("Unsaved changes to this skill are open in another terminal")
-		}
 		return nil
 	}
 	text := "You changed " + u.work.Title() + " " + ago(kept[i].Updated) + " and didn't save. Those changes stay among your drafts until you discard them."
+	if kept[i].Busy {
+		text = "Unsaved changes to " + u.work.Title() + " are open in another terminal, or in one whose connection has dropped. You can go on with a copy of them."
+	}
 	return u.open(u.ask("Resume your changes?", paragraph(text),
 		answer{"r", "Resume", func() tea.Cmd { return u.resume(kept[i].ID) }},
 		answer{key: "o", label: "Open the saved skill"}))
@@ -129,19 +128,10 @@ func (u *ui) resume(id string) tea.Cmd {
 // keptTitle names stored work, which may be material with no idea yet.
 func keptTitle(info fsio.WorkInfo) string { return termtext.Line(cmp.Or(info.Title, "untitled")) }
 
-func heldWork(store *fsio.Store) []fsio.WorkInfo {
-	works, _ := store.Works() // the list of drafts reports a failure
-	return slices.DeleteFunc(works, func(info fsio.WorkInfo) bool { return !info.Busy })
-}
-
 func (u *ui) listKept(then func() tea.Cmd) tea.Cmd {
-	env := *u.env
-	var held []fsio.WorkInfo
-	return background(func() ([]fsio.WorkInfo, error) {
-		held = heldWork(env.Store)
-		return env.Resumable()
-	}, func(kept []fsio.WorkInfo, err error) tea.Cmd {
-		if u.resumable, u.held = kept, held; then == nil {
+	return background((*u.env).Resumable, func(kept []fsio.WorkInfo, err error) tea.Cmd {
+		u.resumable = slices.DeleteFunc(kept, func(info fsio.WorkInfo) bool { return info.ID == u.work.ID() })
+		if then == nil {
 			return nil
 		}
 		if err != nil {
@@ -162,6 +152,9 @@ func (u *ui) pickKept() tea.Cmd {
 			o := option{label: keptTitle(info), detail: "new, " + ago(info.Updated), key: info.ID, run: func() tea.Cmd { return u.resume(info.ID) }}
 			if info.Dir != "" {
 				o.detail = u.short(info.Dir) + ", " + ago(info.Updated)
+			}
+			if info.Busy {
+				o.detail = "open in another terminal; resumes a copy"
 			}
 			if info.Err != nil {
 				o.label, o.why = info.ID, info.Err.Error()

@@ -58,7 +58,8 @@ func TestWorkOutlivesTheProgram(t *testing.T) {
 	}
 }
 
-func TestADraftThatIsOpenElsewhereIsNamed(t *testing.T) {
+// A connection that drops without a word leaves the first program running.
+func TestADraftThatIsOpenElsewhereCanBeResumed(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	first := m.editNotes(notesHeader + notesBody)
@@ -67,10 +68,6 @@ func TestADraftThatIsOpenElsewhereIsNamed(t *testing.T) {
 	m.start("edit", "release-notes").WaitFor("open in another terminal")
 	second := m.start()
 	second.WaitFor("Open in another terminal: release-notes")
-	first.Signal(syscall.SIGHUP)
-	first.WaitExit()
-	second.Press("ctrl+g")
-	second.WaitFor("[Kept drafts]")
 	second.Press("enter")
 	second.WaitFor("Held # Release notes")
 }

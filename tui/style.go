@@ -58,7 +58,7 @@ func wantsASCII(getenv func(string) string) bool {
 
 // toASCII redraws a finished frame for such a terminal, cell for cell.
 func toASCII(frame string) string {
-	const from, to = "─│╭╮╰╯├┤›‹…·•●○✓✗▸▾━─←→↑↓◐◓◑◒┃▌", "-|++++++><~-**o+x>v#.<>^v|/-\\||"
+	const from, to = "─│╭╮╰╯├┤›‹…·•●○✓✗▸▾━←→↑↓◐◓◑◒┃▌", "-|++++++><~-**o+x>v#<>^v|/-\\||"
 	glyphs := []rune(from)
 	var out strings.Builder
 	for frame != "" {

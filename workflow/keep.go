@@ -128,26 +128,33 @@ func (w *Work) Close() error {
 	return nil
 }
 
-// Resumable lists the stored work that no running program holds, newest first.
-func (e Env) Resumable() ([]fsio.WorkInfo, error) {
-	works, err := e.Store.Works()
-	return slices.DeleteFunc(works, func(info fsio.WorkInfo) bool { return info.Busy }), err
-}
+// Resumable lists the stored work, newest first.
+func (e Env) Resumable() ([]fsio.WorkInfo, error) { return e.Store.Works() }
 
-// Resume opens stored work, and holds it until Close.
+// Resume opens stored work, and holds it until Close. If a running program holds it, this
+// opens a copy: that program may be at the far end of a connection that has gone silent.
 func (e *Env) Resume(id string) (w *Work, err error) {
 	w = &Work{env: e, id: id, store: &keeping{stored: true}}
 	if !e.ReadOnly {
-		if w.store.release, err = e.Store.LockWork(id); err != nil {
-			return nil, err
-		}
+		w.store.release, err = e.Store.LockWork(id)
+	}
+	held := errors.Is(err, fsio.ErrWorkBusy)
+	if err != nil && !held {
+		return nil, err
 	}
 	if err := w.load(); err != nil {
 		w.store.letGo()
 		return nil, err
 	}
+	if held {
+		w.id, w.store = newWorkID(), &keeping{}
+		w.Touch()
+	}
 	return w, nil
 }
+
+// ID names the work among the stored ones.
+func (w *Work) ID() string { return w.id }
 
 var errLater = errors.New("this draft was stored by a later release of skills-tui; open it with that one")
 

@@ -158,11 +158,28 @@ func TestWorkBelongsToOneProgram(t *testing.T) {
 	work, other := w.work(), w.env()
 	work.Touch()
 	w.ok(work.Keep().Write())
-	_, err := other.Resume(work.id)
-	w.same("busy", errors.Is(err, fsio.ErrWorkBusy) && errors.Is(other.Discard(work.id), fsio.ErrWorkBusy), true)
-	w.same("offered", len(must(other.Resumable())), 0)
+	w.same("busy", errors.Is(other.Discard(work.id), fsio.ErrWorkBusy), true)
+	second := must(other.Resume(work.id))
+	w.same("the copy's idea", second.Request.Idea, work.Request.Idea)
+	second.Request.Idea = "changed in the copy"
+	w.ok(second.Close())
 	w.ok(work.Close())
-	w.same("offered after closing", must(other.Resumable())[0].Title, work.Request.Idea)
+	w.same("the original", must(other.Resume(work.id)).Request.Idea, work.Request.Idea)
+	w.same("the copy", must(other.Resume(second.id)).Request.Idea, "changed in the copy")
+}
+
+func TestReadOnlyLeavesAnEditorsTextForLater(t *testing.T) {
+	w := newWorld(t)
+	work := w.work()
+	w.ok(os.WriteFile(must(work.HandOut("")), []byte("written outside"), 0o600))
+	w.ok(work.Close())
+	for _, readOnly := range []bool{true, false} {
+		env := w.env()
+		env.ReadOnly = readOnly
+		again := must(env.Resume(work.id))
+		w.ok(again.TakeBack())
+		w.same("the idea", again.Request.Idea, "written outside")
+	}
 }
 
 func TestALateSnapshotIsNotWritten(t *testing.T) {

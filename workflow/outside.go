@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -85,6 +86,9 @@ func (w *Work) TakeBack() error {
 	}
 	if err := w.Keep().Write(); err != nil {
 		return err // the copy stays until its text is stored
+	}
+	if w.env.ReadOnly || !strings.HasPrefix(filepath.Base(filepath.Dir(edit.Copy)), w.id) {
+		return nil // the stored work that it belongs to still needs it
 	}
 	_ = os.Remove(edit.Copy)
 	_ = os.Remove(filepath.Dir(edit.Copy)) // unless the editor left a swap file there

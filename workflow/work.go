@@ -57,10 +57,13 @@ type Problem struct {
 	Advice   string            `json:"advice"`
 }
 
+func newWorkID() string {
+	return time.Now().UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:6])
+}
+
 // NewWork starts a new skill.
 func (e *Env) NewWork() *Work {
-	id := time.Now().UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:6])
-	return &Work{env: e, id: id, store: &keeping{}, state: state{
+	return &Work{env: e, id: newWorkID(), store: &keeping{}, state: state{
 		Scope: e.Places.DefaultScope(), LinkClaude: e.Settings.LinkClaude, Project: e.Places.Project,
 	}}
 }
