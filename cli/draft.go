@@ -60,7 +60,7 @@ func (a *app) draftCommand() *cobra.Command {
 }
 
 func (a *app) runDraft(ctx context.Context, in draftInput) error {
-	env, work, err := a.newWork(describeFlags{scope: in.Scope})
+	env, work, err := a.newWork(ctx, describeFlags{scope: in.Scope})
 	if err != nil {
 		return err
 	}

@@ -63,9 +63,7 @@ func (a *app) runNew(ctx context.Context, o newOptions) error {
 	if problem := validate.NameProblem(o.request.Name); o.request.Name != "" && problem != "" {
 		return refusef("invalid_draft", "--name %s won't do: %s", o.request.Name, problem)
 	}
-	var env *workflow.Env
-	var work *workflow.Work
-	err := interruptible(ctx, func() (err error) { env, work, err = a.newWork(o.describeFlags); return err })
+	env, work, err := a.newWork(ctx, o.describeFlags)
 	if err != nil {
 		return err
 	}

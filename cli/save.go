@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -57,14 +58,14 @@ func (a *app) saveCommand() *cobra.Command {
 			if err := a.readJSON(cmd.Context(), &in); err != nil {
 				return err
 			}
-			return a.runSave(in, allowCommands)
+			return a.runSave(cmd.Context(), in, allowCommands)
 		},
 	}
 	cmd.Flags().BoolVar(&allowCommands, "allow-commands", false, `accept what the output of draft lists under "needs_approval"`)
 	return cmd
 }
 
-func (a *app) runSave(in saveInput, allowCommands bool) error {
+func (a *app) runSave(ctx context.Context, in saveInput, allowCommands bool) error {
 	const overwrite = `"overwrite": true`
 	switch {
 	case in.Error != nil:
@@ -74,7 +75,7 @@ func (a *app) runSave(in saveInput, allowCommands bool) error {
 	case len(in.NeedsApproval) > 0 && !allowCommands:
 		return withWayOut(&workflow.ApprovalError{Powers: in.NeedsApproval}, overwrite)
 	}
-	env, work, err := a.newWork(describeFlags{scope: in.Scope})
+	env, work, err := a.newWork(ctx, describeFlags{scope: in.Scope})
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -24,7 +25,7 @@ func (f *describeFlags) register(cmd *cobra.Command) {
 }
 
 // newWork starts a skill with the scope and the material that the flags give.
-func (a *app) newWork(f describeFlags) (*workflow.Env, *workflow.Work, error) {
+func (a *app) newWork(ctx context.Context, f describeFlags) (*workflow.Env, *workflow.Work, error) {
 	env, err := a.env()
 	if err != nil {
 		return nil, nil, err
@@ -38,8 +39,11 @@ func (a *app) newWork(f describeFlags) (*workflow.Env, *workflow.Work, error) {
 		return nil, nil, usagef("the scope is project or global, not %q", f.scope)
 	}
 	if len(f.from) > 0 {
-		material, err := fsio.ReadMaterial(f.from, a.stdin)
-		if err != nil {
+		var material fsio.Material
+		err := interruptible(ctx, func() (err error) { material, err = fsio.ReadMaterial(f.from, a.stdin); return err })
+		if ctx.Err() != nil {
+			return nil, nil, ctx.Err()
+		} else if err != nil {
 			return nil, nil, &failure{exitUsage, "not_found", err}
 		}
 		work.AddMaterial(material)
@@ -61,7 +65,7 @@ func (a *app) openOnDescribe(root *cobra.Command) {
 		if accessible && slices.Contains(flags.from, "-") {
 			return usagef("--accessible reads its answers from standard input, so give --from a file")
 		}
-		env, work, err := a.newWork(flags)
+		env, work, err := a.newWork(cmd.Context(), flags)
 		switch {
 		case err != nil:
 			return err
