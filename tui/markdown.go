@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"strings"
+
 	tea "charm.land/bubbletea/v2"
 
 	"skills-tui/tui/preview"
@@ -13,6 +15,19 @@ type markdown struct {
 }
 
 func (u *ui) newMarkdown() markdown { return markdown{preview.New(), u} }
+
+// SetText previews a text's first 50,000 lines. Parsing a million blocks would take gigabytes.
+func (m markdown) SetText(text string, firstLine int) {
+	lines, end := 0, 0
+	for line := range strings.Lines(text) {
+		if lines++; lines > 50_000 {
+			text = text[:end] + "\n*The preview stops at 50,000 lines.*\n"
+			break
+		}
+		end += len(line)
+	}
+	m.Preview.SetText(text, firstLine)
+}
 
 // render starts what it takes to fill a pane of this size.
 func (m markdown) render(width, height int) tea.Cmd {
