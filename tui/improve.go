@@ -141,6 +141,14 @@ func (s *improving) view(width, height int) frame {
 		lines := []draft.DiffLine{{Op: '-', Text: rounds[0].Description}, {Op: '+', Text: rounds[s.at].Description}}
 		change = hunkRows(draft.Hunk{Lines: lines}, inner, false)
 	}
+	if s.count > 0 && rounds[s.at].Report.Count(eval.Failed) > 0 {
+		change = append(change, "", bold.on("What it gets wrong"))
+		for _, r := range rounds[s.at].Report.Results {
+			if r.Outcome == eval.Failed {
+				change = append(change, queryRow(r, false, false, inner))
+			}
+		}
+	}
 	change = s.change.window(change, height-3-chartRows)
 	return frame{
 		title: faint.on("Review › Trigger test › ") + heading("Improve", true), note: faint.on(clip(s.model, width-49)), status: s.status(s.search.Spent, simulated),

@@ -124,7 +124,8 @@ func (v *agentView) content(profile agent.Profile, width int) []string {
 	files := d.FS()
 	readable := slices.DeleteFunc(slices.Clone(d.Files()), func(f draft.File) bool { return f.Path == main.Path || agent.ForTools(f.Path) })
 	for _, f := range readable {
-		rows = append(rows, bold.on("read_skill_file "+termtext.Line(verdict.Name+"/"+f.Path))+faint.on("  "+termtext.Count(draft.Tokens(int(f.Size)), "token")))
+		call := "read_skill_file " + termtext.Line(verdict.Name+"/"+f.Path)
+		rows = append(rows, bold.wrap(call+" ("+termtext.Count(draft.Tokens(int(f.Size)), "token")+")", width)...)
 		if len(rows) > diffRowLimit {
 			continue
 		}

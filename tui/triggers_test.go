@@ -114,6 +114,9 @@ func TestABetterDescriptionIsAcceptedAsOneStep(t *testing.T) {
 	}
 	term.Press("s")
 	term.WaitFor("Round 1 does best", "- Writes a blameless", "+ Writes a blameless", "downtime")
+	term.Press("up")
+	term.WaitFor("What it gets wrong", "I owe a postmortem")
+	term.Press("down")
 	term.Press("esc")
 	term.WaitFor("Not run yet")
 	term.Press("u")
