@@ -147,7 +147,7 @@ func (s *studio) tour() {
 	s.start(goOn)
 	s.WaitFor("What should the skill do?")
 	s.Paste(demo.Idea)
-	s.shoot("describe", "owner.", "nearest", "tokens")
+	s.shoot("describe", "owner.", " tokens")
 
 	s.Press("ctrl+r")
 	s.shoot("generate", "contributing cause")
