@@ -34,7 +34,8 @@ func TestFromAnIdeaToASavedSkill(t *testing.T) {
 	hungUp := make(chan struct{})
 	server := m.model(
 		func(w *providertest.Response, _ providertest.Request) {
-			w.Text(budgetReply[:strings.Index(budgetReply, "2. Group")])
+			start, _, _ := strings.Cut(budgetReply, "2. Group")
+			w.Text(start)
 			w.Hold(nil)
 			close(hungUp)
 		},

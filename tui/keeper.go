@@ -129,7 +129,7 @@ func (u *ui) resume(id string) tea.Cmd {
 func keptTitle(info fsio.WorkInfo) string { return termtext.Line(cmp.Or(info.Title, "untitled")) }
 
 func (u *ui) listKept(then func() tea.Cmd) tea.Cmd {
-	return background((*u.env).Resumable, func(kept []fsio.WorkInfo, err error) tea.Cmd {
+	return background(u.env.Resumable, func(kept []fsio.WorkInfo, err error) tea.Cmd {
 		u.resumable = slices.DeleteFunc(kept, func(info fsio.WorkInfo) bool { return info.ID == u.work.ID() })
 		if then == nil {
 			return nil
