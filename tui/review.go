@@ -121,6 +121,9 @@ func (r *review) input(msg tea.Msg) tea.Cmd {
 	if f.Version() == version {
 		r.work.EndBurst()
 	}
+	if isKey && r.focus == agentPart && key.Code == tea.KeyEnter {
+		r.isTyping = false
+	}
 	if !used && isKey && r.focus >= namePart {
 		switch key.String() {
 		case "enter", "down":
