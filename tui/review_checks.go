@@ -153,14 +153,14 @@ func (c *checks) view(width, height int) []string {
 		if i == c.at {
 			from = len(rows)
 		}
-		if height > 5 && i == 0 && len(c.Blocking) > 0 {
+		if height > 6 && i == 0 && len(c.Blocking) > 0 {
 			rows = append(rows, bold.on("Errors")+faint.on(" (block saving)"))
-		} else if height > 5 && i == len(c.Blocking) {
+		} else if height > 6 && i == len(c.Blocking) {
 			rows = append(rows, bold.on("Worth a look")+faint.on(" (don't block saving)"))
 		}
 		rows = append(rows, pointer(i == c.at, focused)+findingRow(f, inner-2))
 		if i == c.at {
-			if focused || c.visited || height > 5 {
+			if focused || c.visited || height > 6 {
 				rows = append(rows, c.explain(inner)...)
 			}
 			to = len(rows)
