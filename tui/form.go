@@ -3,6 +3,7 @@ package tui
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	tea "charm.land/bubbletea/v2"
 	"charm.land/huh/v2"
@@ -42,9 +43,10 @@ func textItem(label, help string, f *field, most int) *item {
 
 // choiceItem picks one of a few values, on one row or on a row each.
 func choiceItem[T comparable](label, help string, value *T, vertical bool, options ...huh.Option[T]) *item {
-	choice := huh.NewSelect[T]().Options(options...).Value(value).Inline(!vertical)
-	choice.WithTheme(huh.ThemeFunc(formTheme)).WithKeyMap(huh.NewDefaultKeyMap())
-	choice.Inline(!vertical) // the key map decides which arrows work
+	// huh asks for its theme at every step, and building one is slow, so ours comes first and is built once.
+	choice := huh.NewSelect[T]()
+	choice.WithTheme(huh.ThemeFunc(func(bool) *huh.Styles { return formTheme() })).WithKeyMap(huh.NewDefaultKeyMap())
+	choice.Options(options...).Value(value).Inline(!vertical)
 	if vertical {
 		choice.Height(len(options))
 	}
@@ -55,7 +57,7 @@ func yesNoItem(label, help string, value *bool) *item {
 	return choiceItem(label, help, value, false, huh.NewOption("no", false), huh.NewOption("yes", true))
 }
 
-func formTheme(bool) *huh.Styles {
+var formTheme = sync.OnceValue(func() *huh.Styles {
 	plain, colour := lipgloss.NewStyle(), lipgloss.NewStyle().Foreground(lipgloss.Cyan)
 	var s huh.Styles
 	s.Blurred = huh.FieldStyles{
@@ -67,7 +69,7 @@ func formTheme(bool) *huh.Styles {
 	s.Focused = s.Blurred
 	s.Focused.SelectSelector, s.Focused.SelectedOption = colour.SetString("● "), colour.Bold(true)
 	return &s
-}
+})
 
 // button draws a button. Brackets show it where there is no colour.
 func button(label string, focused bool) string {

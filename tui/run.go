@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 
 	tea "charm.land/bubbletea/v2"
+	"golang.org/x/term"
 
 	"skills-tui/workflow"
 )
@@ -23,6 +25,8 @@ func Run(ctx context.Context, env *workflow.Env, start Start, farewell io.Writer
 	jobs, stop := context.WithCancel(ctx)
 	defer stop()
 	u := newUI(jobs, env, start)
+	// Bubble Tea reports the size only after the first frame, and the second would wait for a tick.
+	u.width, u.height, _ = term.GetSize(int(os.Stdout.Fd()))
 	program := tea.NewProgram(u, tea.WithContext(ctx), tea.WithFPS(120), tea.WithoutSignalHandler())
 	_, err := program.Run()
 	u.commit()
