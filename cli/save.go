@@ -117,6 +117,7 @@ func (a *app) saveWork(env *workflow.Env, work *workflow.Work, replace bool) (wo
 
 // printSaved says where the skill is and how each agent comes by it.
 func (a *app) printSaved(env *workflow.Env, saved workflow.Saved) error {
+	saved = saved.Among(env.Scan())
 	for _, f := range saved.Findings {
 		a.notef("%s: %s", f.Severity, workflow.FindingLine(f))
 	}

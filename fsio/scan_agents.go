@@ -39,9 +39,9 @@ type Pickup struct {
 	Why   string // why the agent doesn't load the skill, or may not; "" when it does
 }
 
-// Pickups says for each agent with folders of its own how it gets the skill in dir.
-func Pickups(p Places, dir string) []Pickup {
-	skills, real := Scan(p), realPath(dir)
+// Pickups says for each agent with folders of its own how it gets the skill in dir, among those that Scan found.
+func Pickups(p Places, skills []Installed, dir string) []Pickup {
+	real := realPath(dir)
 	var skill Installed
 	if i := slices.IndexFunc(skills, func(s Installed) bool { return s.RealDir == real }); i >= 0 {
 		skill = skills[i]

@@ -217,7 +217,7 @@ func TestPickups(t *testing.T) {
 	m.write("~/bin/claude", "")
 	m.env["PATH"] = m.path("~/bin")
 	var got []string
-	for _, p := range fsio.Pickups(m.places(), m.path(".agents/skills/x")) {
+	for _, p := range fsio.Pickups(m.places(), fsio.Scan(m.places()), m.path(".agents/skills/x")) {
 		if p.InUse {
 			got = append(got, strings.Join([]string{p.Agent.Name, p.Path, p.Call, p.Why}, "|"))
 		}

@@ -232,7 +232,7 @@ func (p *plain) save(save workflow.Save) (done bool, err error) {
 	saved, err := save.Run()
 	if err == nil {
 		w.Saved(save, saved)
-		p.say("%s", strings.TrimSuffix(saved.Summary(p.env.Places), "\n"))
+		p.say("%s", strings.TrimSuffix(saved.Among(p.env.Scan()).Summary(p.env.Places), "\n"))
 		return true, saved.Warning
 	}
 	again := func(label string, change func() error) choice {

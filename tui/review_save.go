@@ -44,7 +44,9 @@ func (r *review) saveOver(existing *draft.Draft) tea.Cmd {
 			return tea.Batch(u.rescan(), r.answerSave(u.message("Saved, but not renamed", sentence(saved.Warning.Error())), movedOn))
 		case isNew && !movedOn:
 			r.isTyping = false
-			u.open(&savedScreen{u: u, saved: saved})
+			screen := &savedScreen{u: u, saved: saved}
+			u.open(screen)
+			return u.rescanThen(do(func() { screen.saved = saved.Among(u.installed) }))
 		case again && movedOn:
 			return tea.Batch(u.rescan(), r.save())
 		default:

@@ -51,6 +51,9 @@ func (s *savedScreen) view(width, height int) frame {
 	for _, p := range pickups {
 		agents = append(agents, pickupRows(p, inner)...)
 	}
+	if saved.Pickups == nil {
+		title, agents = "Your agents", []string{faint.on("Looking…")}
+	}
 	agents = s.window(agents, height-len(rows)-2)
 	rows = slices.Concat(rows, box{title: title, note: s.note()}.draw(agents, inner+4, len(agents)+2))
 	return frame{title: faint.on("Describe › Generate › Review › ") + heading("Saved", true), rows: block(rows, width, height)}

@@ -97,7 +97,7 @@ func TestNameStatus(t *testing.T) {
 	}
 	rename(work, "local")
 	work.Scope = fsio.Global
-	w.holds(rulesOf(must(save(work)).Findings), "shadow", true)
+	w.holds(rulesOf(must(save(work)).Among(w.env().Scan()).Findings), "shadow", true)
 }
 
 func TestResolve(t *testing.T) {

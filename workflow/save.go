@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -64,6 +66,7 @@ type Saved struct {
 	fsio.Saved
 	Name     string
 	Scope    fsio.Scope
+	save     Save
 	Pickups  []fsio.Pickup
 	Findings []validate.Finding // those that didn't block it
 	Warning  error              // something that failed after the skill was safely written
@@ -120,7 +123,9 @@ func (s Save) Run() (Saved, error) {
 	if err := s.env.Writable(); err != nil {
 		return Saved{}, err
 	}
-	s.check.installed = s.env.Scan()
+	if slices.Contains(slices.Collect(maps.Values(s.check.options.Levels)), validate.Error) {
+		s.check.installed = s.env.Scan() // only a raised rule lets another skill stand in the way
+	}
 	checked := s.check.Check(s.draft)
 	if len(checked.Blocking) > 0 {
 		return Saved{}, &InvalidError{checked.Blocking}
@@ -128,7 +133,7 @@ func (s Save) Run() (Saved, error) {
 	if len(s.unapproved) > 0 {
 		return Saved{}, &ApprovalError{s.unapproved}
 	}
-	saved := Saved{Name: s.draft.Name(), Scope: s.target.Scope, Findings: checked.Findings}
+	saved := Saved{Name: s.draft.Name(), Scope: s.target.Scope, save: s}
 	var err error
 	if s.check.dir == "" {
 		saved.Saved, err = s.create()
@@ -138,8 +143,16 @@ func (s Save) Run() (Saved, error) {
 	if err != nil {
 		return Saved{}, err
 	}
-	saved.Pickups = fsio.Pickups(s.env.Places, saved.Dir)
 	return saved, nil
+}
+
+// Among fills in Pickups and Findings from a scan made since the save. A save
+// doesn't wait for one itself, since that grows with the number of skills installed.
+func (s Saved) Among(in Installed) Saved {
+	check := s.save.check
+	check.installed = in
+	s.Findings, s.Pickups = check.Check(s.save.draft).Findings, fsio.Pickups(s.save.env.Places, in.Skills, s.Dir)
+	return s
 }
 
 func (s Save) create() (fsio.Saved, error) {

@@ -40,13 +40,13 @@ func BenchmarkScreens(b *testing.B) {
 	}{
 		{"describe", "", idea[:1]},
 		{"template", "", then(idea, move{keys: "ctrl+t", shows: "Nothing to report"})},
-		{"generate", "", then(idea, move{keys: "ctrl+r", shows: "[Review]"})},
+		{"generate", "", then(idea, move{shows: "nearest skills"}, move{keys: "ctrl+r", shows: "[Review]"})},
 		{"cancel-flood", "", then(idea, move{keys: "ctrl+r", shows: "more text"}, move{keys: "ctrl+c", shows: "[Describe]"})},
-		{"save-new", "", then(idea, move{keys: "ctrl+t", shows: "Nothing to report"}, move{keys: "s", shows: "[Saved]"})},
+		{"save-new", "", then(idea, move{keys: "ctrl+t", shows: "Nothing to report"}, move{keys: "s", shows: "picks it up"})},
 		{"library-open", "library", []move{{shows: "[Library]"}}},
 		{"library-listed", "library", []move{listed}},
 		{"library-filter", "library", []move{listed, {keys: "/", shows: "TYPING"}, {paste: "subject", shows: "Sorts a list"}}},
-		{"library-index", "library", []move{listed, {keys: "3", shows: "In every request"}}},
+		{"library-index", "library", []move{listed, {keys: "3", shows: "Claude Code  "}}},
 		{"edit-open", "edit SUBJECT", typing[:1]},
 		{"key", "edit SUBJECT", then(typing, move{keys: "z", shows: "qz# READY"})},
 		{"paste-200KB", "edit SUBJECT", then(typing, move{paste: strings.Repeat("a pasted line of text\n", 9300) + "PASTED", shows: "PASTED"})},
@@ -54,7 +54,7 @@ func BenchmarkScreens(b *testing.B) {
 		{"find", "edit SUBJECT", []move{open, {keys: "/", shows: "Find"}, {keys: "e", shows: "match 1/"}}},
 		{"palette", "edit SUBJECT", []move{open, {keys: "?", shows: "[Actions]"}}},
 		{"diff", "edit SUBJECT", then(typing, move{keys: "esc", shows: "BROWSE"}, move{keys: "4", shows: "+ q# READY"})},
-		{"agent-view", "edit SUBJECT", []move{open, {keys: "5", shows: "every request"}, {keys: "right", shows: "Base directory"}}},
+		{"agent-view", "edit SUBJECT", []move{open, {keys: "5", shows: "On demand"}, {keys: "] ] ]", shows: "OpenCode"}, {keys: "right", shows: "# READY"}}},
 		{"save-edit", "edit SUBJECT", then(typing, move{keys: "ctrl+s", shows: "Saved "})},
 	} {
 		onEachInput(b, c.name, func(b *testing.B, in input) {
