@@ -73,7 +73,7 @@ func (s *Store) replaceable(scope Scope, plan Plan) (*Skill, error) {
 	if !isDir(plan.Dir) {
 		return nil, refuse("%s is in the way and is not a folder: remove it or choose another name", plan.Dir)
 	}
-	existing, err := loadFolder(plan.Dir, false)
+	existing, err := loadFolder(plan.Dir)
 	if err != nil {
 		return nil, err
 	}

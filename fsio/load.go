@@ -29,13 +29,13 @@ type Skill struct {
 
 // Load reads a skill folder. Links are recorded and not followed, except that
 // a SKILL.md which is itself a link is read and has its Target set.
-func Load(dir string) (Skill, error) { return loadSkill(dir, false) }
+func Load(dir string) (Skill, error) { return loadSkill(dir, loadFolder) }
 
-// LoadMain is Load for SKILL.md alone.
-func LoadMain(dir string) (Skill, error) { return loadSkill(dir, true) }
+// LoadMain is Load for SKILL.md alone. It leaves RealDir empty.
+func LoadMain(dir string) (Skill, error) { return loadSkill(dir, loadMain) }
 
-func loadSkill(dir string, onlyMain bool) (Skill, error) {
-	skill, err := loadFolder(dir, onlyMain)
+func loadSkill(dir string, load func(string) (Skill, error)) (Skill, error) {
+	skill, err := load(dir)
 	if err != nil {
 		return Skill{}, err
 	}
@@ -57,8 +57,23 @@ func loadSkill(dir string, onlyMain bool) (Skill, error) {
 	return skill, err
 }
 
+// loadMain does without an os.Root, which would confine nothing here and looks at every entry.
+func loadMain(dir string) (Skill, error) {
+	abs, err := filepath.Abs(dir)
+	if err != nil {
+		return Skill{}, failed("read", dir, err)
+	}
+	l := loader{skill: Skill{Dir: abs}, room: maxLoaded}
+	entries, err := os.ReadDir(abs)
+	if main := mainEntry(entries); err == nil && main != nil {
+		err = l.main(main)
+	}
+	l.skill.Draft = draft.New(l.files...)
+	return l.skill, failed("read", abs, err)
+}
+
 // loadFolder reads any folder, skill or not.
-func loadFolder(dir string, onlyMain bool) (Skill, error) {
+func loadFolder(dir string) (Skill, error) {
 	abs, err := filepath.Abs(dir)
 	if err != nil {
 		return Skill{}, failed("read", dir, err)
@@ -71,10 +86,10 @@ func loadFolder(dir string, onlyMain bool) (Skill, error) {
 	l := loader{skill: Skill{Dir: abs, RealDir: realPath(abs)}, room: maxLoaded}
 	entries, err := readDir(root, ".")
 	if main := mainEntry(entries); err == nil && main != nil {
-		err = l.main(root, main)
+		err = l.main(main)
 		entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() == main.Name() })
 	}
-	if err == nil && !onlyMain {
+	if err == nil {
 		err = l.folder(root, "", entries)
 	}
 	l.skill.Draft = draft.New(l.files...)
@@ -110,15 +125,26 @@ type loader struct {
 	room  int64
 }
 
-func (l *loader) main(root *os.Root, e fs.DirEntry) error {
-	f, err := l.read(root, e, e.Name())
-	if err == nil && f.Kind == draft.Link {
-		path := filepath.Join(l.skill.RealDir, e.Name())
-		if info, statErr := os.Stat(path); statErr == nil && info.Mode().IsRegular() {
-			target := f.Target
-			f, err = l.content(os.OpenFile, path, e.Name(), info)
-			f.Target = target
+// main reads SKILL.md, the one file that is read through a link, as agents do.
+func (l *loader) main(e fs.DirEntry) (err error) {
+	path := filepath.Join(l.skill.Dir, e.Name())
+	f := draft.File{Path: e.Name(), Kind: draft.Special}
+	if e.Type()&fs.ModeSymlink != 0 {
+		f.Kind, f.Mode = draft.Link, fs.ModePerm
+		if f.Target, err = os.Readlink(path); err != nil {
+			return err
 		}
+	}
+	switch info, statErr := os.Stat(path); {
+	case statErr == nil && info.Mode().IsRegular():
+		target := f.Target
+		f, err = l.content(os.OpenFile, path, e.Name(), info)
+		f.Target = target
+	case f.Kind == draft.Link:
+	case statErr != nil:
+		return statErr
+	default:
+		f.Mode = info.Mode().Perm()
 	}
 	l.files = append(l.files, f)
 	return err

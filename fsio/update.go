@@ -48,7 +48,7 @@ func (s *Store) Update(dir string, base, d draft.Draft) (Saved, error) {
 // unchanged fails with a *ChangedError unless dir holds base. Modes don't
 // count, because a save takes them from the disk.
 func unchanged(dir string, base draft.Draft) error {
-	now, err := loadFolder(dir, false)
+	now, err := loadFolder(dir)
 	if err != nil && !absent(err) {
 		return err
 	}
