@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -16,7 +17,8 @@ import (
 type skills struct {
 	installed workflow.Installed
 	inUse     []agent.ID
-	scans     int // finished so far
+	scans     int                       // finished so far
+	scan      func() workflow.Installed // the latest, which any goroutine can wait for
 	scanning  bool
 	scanAgain bool
 	afterScan []func() tea.Cmd // for the next scan to start
@@ -28,13 +30,14 @@ type skills struct {
 func (u *ui) survey() tea.Cmd {
 	const headStart = 100 * time.Millisecond
 	places := u.env.Places
+	u.scan = sync.OnceValue(u.env.Scan)
 	scan := func() tea.Msg { // a tea.Tick would count from now, before the program has started
 		time.Sleep(headStart)
 		return step(func() tea.Cmd {
 			if u.scanning || u.scans > 0 {
 				return nil
 			}
-			return u.rescan()
+			return u.awaitScan()
 		})
 	}
 	return tea.Batch(u.listKept(nil), scan,
@@ -51,9 +54,14 @@ func (u *ui) rescan() tea.Cmd {
 	if u.scanAgain = u.scanning; u.scanning {
 		return nil
 	}
+	u.scan = sync.OnceValue(u.env.Scan)
+	return u.awaitScan()
+}
+
+func (u *ui) awaitScan() tea.Cmd {
 	waiting := u.afterScan
 	u.scanning, u.afterScan = true, nil
-	return compute(u.env.Scan, func(in workflow.Installed) tea.Cmd {
+	return compute(u.scan, func(in workflow.Installed) tea.Cmd {
 		u.installed, u.scanning = in, false
 		var cmds []tea.Cmd
 		if u.scans++; u.scanAgain {

@@ -30,9 +30,7 @@ type progress struct {
 // run starts a job, and hands its outcome to done unless it is stale by then.
 func (u *ui) run(job *workflow.Job, done func(workflow.Outcome, error) tea.Cmd) (*progress, tea.Cmd) {
 	work := u.work
-	if u.scans > 0 && !u.scanning {
-		job.Among(u.installed) // so what is sent is what the screen said would be
-	}
+	job.Among(u.scan) // so what is sent is what the screen said would be
 	p := &progress{model: u.model.name(), started: time.Now()}
 	p.entered[author.Analysing] = p.started
 	call := stream(func(report func(author.Progress)) (struct{}, error) { job.Run(report); return struct{}{}, nil }, p.add,

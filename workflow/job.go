@@ -129,8 +129,8 @@ func (w *Work) Questions(in Installed) (func(context.Context) ([]string, provide
 // Revision reports whether the job changes a draft, as opposed to writing the first.
 func (j *Job) Revision() bool { return j.task.Previous != nil }
 
-// Among gives the job a scan that has been made already, in place of one of its own.
-func (j *Job) Among(in Installed) { j.scan = func() Installed { return in } }
+// Among gives the job a scan to share, in place of one of its own.
+func (j *Job) Among(scan func() Installed) { j.scan = scan }
 
 // Run makes the call. Its outcome is for Finish.
 func (j *Job) Run(report func(author.Progress)) {

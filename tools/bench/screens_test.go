@@ -40,7 +40,7 @@ func BenchmarkScreens(b *testing.B) {
 	}{
 		{"describe", "", idea[:1]},
 		{"template", "", then(idea, move{keys: "ctrl+t", shows: "Nothing to report"})},
-		{"generate", "", then(idea, move{shows: "tokens"}, move{keys: "ctrl+r", shows: "[Review]"})},
+		{"generate", "", then(idea, move{keys: "ctrl+r", shows: "[Review]"})},
 		{"cancel-flood", "", then(idea, move{keys: "ctrl+r", shows: "more text"}, move{keys: "ctrl+c", shows: "[Describe]"})},
 		{"save-new", "", then(idea, move{keys: "ctrl+t", shows: "Nothing to report"}, move{keys: "s", shows: "picks it up"})},
 		{"library-open", "library", []move{{shows: "[Library]"}}},
