@@ -69,6 +69,7 @@ func TestAKeyGoesOnlyToItsOwnAddress(t *testing.T) {
 		got := w.resolved(c.flags)
 		w.equal(name, []string{got.Host(), got.Key, got.Model}, []string{c.host, c.key, c.model})
 	}
+	w.env = base // whichever case ran last, its variables must not stay
 	w.equal("the key file", w.mode("state/skills-tui/keys.json"), fs.FileMode(0o600))
 	w.equal("a key in the settings", strings.Contains(w.read(configFile), "pasted"), false)
 
