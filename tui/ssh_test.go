@@ -80,9 +80,15 @@ ForceCommand cd %[3]s && exec env -i TERM=xterm-256color %[4]s %[5]s
 	}
 	go func() { _, _ = io.Copy(io.Discard, log) }()
 
+	args := []string{"-F", "none", "-i", "user", "-p", fmt.Sprint(port),
+		"-o", "BatchMode=yes", "-o", "IdentitiesOnly=yes", "-o", "UserKnownHostsFile=known_hosts", "-o", "HostKeyAlias=scratch", "127.0.0.1"}
+	probe := exec.Command(client, args...)
+	probe.Dir, probe.Env = m.home, []string{}
+	if output, _ := probe.CombinedOutput(); strings.Contains(string(output), "Permission denied") && os.Getenv("CI") == "" {
+		t.Skipf("sshd won't let this account in, as happens when it is locked: %s", output)
+	}
 	return func() *termtest.Terminal {
-		return termtest.Start(t, termtest.Options{Dir: m.home}, client, "-t", "-F", "none", "-i", "user", "-p", fmt.Sprint(port),
-			"-o", "BatchMode=yes", "-o", "IdentitiesOnly=yes", "-o", "UserKnownHostsFile=known_hosts", "-o", "HostKeyAlias=scratch", "127.0.0.1")
+		return termtest.Start(t, termtest.Options{Dir: m.home}, client, append([]string{"-t"}, args...)...)
 	}
 }
 
