@@ -36,6 +36,15 @@ func (e Env) Scan() Installed {
 	return in
 }
 
+// asTrustedNow applies to an earlier scan any trust that has been taken back since.
+func (e Env) asTrustedNow(in Installed) Installed {
+	if trusted, _ := e.Store.Trusted(); in.Trusted && !trusted {
+		in.Trusted = false
+		in.Guide = in.findGuide(e.Settings.SkillFolders)
+	}
+	return in
+}
+
 // usable reports whether a skill's text may reach a model.
 func (in Installed) usable(s fsio.Installed) bool {
 	return !s.Disabled && s.Problem == "" && (s.Scope == fsio.Global || in.Trusted)

@@ -112,3 +112,21 @@ func TestResolve(t *testing.T) {
 		w.same("not found", is[*NotFoundError](err), want == "")
 	}
 }
+
+func TestTrustTakenBackSinceTheScanCounts(t *testing.T) {
+	w := newWorld(t, pt.Say(reply("notes", steps)))
+	w.install(w.project, "skill-authoring", "PROJECT GUIDE\n")
+	w.install(w.project, "project-notes", steps)
+	w.ok(w.env().Store.SetTrust(true))
+	work, scanned := w.work(), w.env().Scan()
+	w.ok(w.env().Store.SetTrust(false))
+
+	job := must(work.Generate(t.Context()))
+	job.Among(func() Installed { return scanned })
+	job.Run(nil)
+	_, _, _ = must(work.Questions(scanned))(t.Context()) // only what it sends matters here
+	for _, request := range w.server.Wait(2) {
+		w.holds(request.Body, "PROJECT GUIDE", false)
+		w.holds(request.Body, "project-notes", false)
+	}
+}

@@ -22,6 +22,7 @@ type Job struct {
 	Config provider.Config
 	task   author.Job
 	taken  draft.Draft // what is in the draft already of a first reply that is being continued
+	env    Env
 	scan   func() Installed
 	check  Checker
 
@@ -95,7 +96,7 @@ func (w *Work) start(ctx context.Context, task author.Job) (*Job, error) {
 }
 
 func (w *Work) newJob(task author.Job) *Job {
-	return &Job{task: task, scan: w.env.Scan, check: w.Checker(Installed{}),
+	return &Job{task: task, env: *w.env, scan: w.env.Scan, check: w.Checker(Installed{}),
 		started: make(chan struct{}), done: make(chan struct{})}
 }
 
@@ -122,7 +123,7 @@ func (w *Work) Questions(in Installed) (func(context.Context) ([]string, provide
 	model, _, err := w.env.Model()
 	job := w.newJob(author.Job{Request: w.Request})
 	return func(ctx context.Context) ([]string, provider.Usage, error) {
-		return author.Ask(ctx, model, job.informed(in).Request)
+		return author.Ask(ctx, model, job.informed(job.env.asTrustedNow(in)).Request)
 	}, err
 }
 
@@ -137,7 +138,7 @@ func (j *Job) Run(report func(author.Progress)) {
 	close(j.started)
 	defer close(j.done)
 	defer j.cancel()
-	installed := j.scan()
+	installed := j.env.asTrustedNow(j.scan())
 	j.guide = installed.Guide.Dir
 	j.result, j.err = author.Run(j.ctx, j.informed(installed), report)
 }
