@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
@@ -77,14 +78,15 @@ func (a *app) runDraft(ctx context.Context, in draftInput) error {
 	case strings.TrimSpace(in.Idea) == "":
 		return usagef(`the request has no "idea"; say what the skill should do`)
 	}
-	if outcome, err := a.runJob(env, work, start); err != nil {
+	scan := sync.OnceValue(env.Scan) // nothing is written, so one look serves the model and the checks
+	if outcome, err := a.runJob(env, work, scan, start); err != nil {
 		if work.Unfinished != nil || outcome.Changed {
 			return a.keepReply(work, err)
 		}
 		return err
 	}
 	out := draftOutput{work.Draft().Spec(), []validate.Finding{}, []validate.Finding{}, in.Scope, work.Unapproved()}
-	for _, f := range work.Checker(env.Scan()).Check(work.Draft()).Findings {
+	for _, f := range work.Checker(scan()).Check(work.Draft()).Findings {
 		if f.Severity == validate.Error {
 			out.Errors = append(out.Errors, f)
 		} else {

@@ -82,7 +82,7 @@ func (a *app) runNew(ctx context.Context, o newOptions) error {
 		if len(o.from) > 0 {
 			a.notef("A template makes no use of material.")
 		}
-	} else if _, err = a.runJob(env, work, func() (*workflow.Job, error) { return work.Generate(ctx) }); err != nil {
+	} else if _, err = a.runJob(env, work, env.Scan, func() (*workflow.Job, error) { return work.Generate(ctx) }); err != nil {
 		return a.keepReply(work, err)
 	}
 	if o.allowCommands {
@@ -123,7 +123,7 @@ func (a *app) keepReply(work *workflow.Work, why error) error {
 }
 
 // runJob runs a draft or a revision, with its progress on stderr.
-func (a *app) runJob(env *workflow.Env, work *workflow.Work, start func() (*workflow.Job, error)) (workflow.Outcome, error) {
+func (a *app) runJob(env *workflow.Env, work *workflow.Work, scan func() workflow.Installed, start func() (*workflow.Job, error)) (workflow.Outcome, error) {
 	job, err := start()
 	if err != nil {
 		return workflow.Outcome{}, err
@@ -131,6 +131,7 @@ func (a *app) runJob(env *workflow.Env, work *workflow.Work, start func() (*work
 	// From here on, a reader that goes away must not end the program with the reply unsaved.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	a.notef("Drafting with %s at %s", job.Config.Model, job.Config.Host())
+	job.Among(scan)
 	job.Run(workflow.Narrate(func(text string) { a.notef("  %s", text) }))
 	outcome, err := work.Finish(job)
 	if outcome.Guide != "" {
