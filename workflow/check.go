@@ -8,10 +8,9 @@ import (
 	"skills-tui/validate"
 )
 
-// Checked is a draft with what is wrong with it.
+// Checked is what is wrong with a draft.
 type Checked struct {
 	validate.Report
-	Draft    draft.Draft
 	Blocking []validate.Finding // every error of a new draft; of an existing skill, those that the edit introduced
 }
 
@@ -61,7 +60,7 @@ func (c Checker) Findings(d draft.Draft) []validate.Finding { return c.report(d)
 
 // Check returns the draft's findings with the problems of the reply that it came from.
 func (c Checker) Check(d draft.Draft) Checked {
-	checked := Checked{Report: c.report(d), Draft: d}
+	checked := Checked{Report: c.report(d)}
 	checked.Blocking = validate.Errors(checked.Findings)
 	if c.dir != "" && len(checked.Blocking) > 0 {
 		checked.Blocking = validate.Introduced(c.Findings(c.base), checked.Findings)

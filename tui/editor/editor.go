@@ -165,9 +165,6 @@ func (e *Editor) SetFirstLine(n int) {
 // SetLineEnding sets the ending to use while the text has none of its own.
 func (e *Editor) SetLineEnding(ending string) { e.ending = ending }
 
-// SetPlaceholder changes what an empty editor shows.
-func (e *Editor) SetPlaceholder(text string) { e.opts.Placeholder = text }
-
 // SetMarks replaces the gutter marks, by line number. They move with their lines.
 func (e *Editor) SetMarks(marks map[int]Mark) {
 	for i := range e.lines {
