@@ -129,7 +129,7 @@ func (c *checker) installed() ([]checkTarget, error) {
 
 // relativeTo shortens an absolute path that lies in a folder, and leaves any other.
 func relativeTo(folder, path string) string {
-	if rel, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(rel) {
+	if rel, inside := fsio.Below(folder, path); inside {
 		return rel
 	}
 	return path

@@ -202,7 +202,7 @@ func (c *change) putVia(base, path string, t tree) error {
 	if after == c.seen[path] {
 		return removeTree(filepath.Join(base, slot))
 	}
-	rel, _ := below(base, path)
+	rel, _ := Below(base, path)
 	c.journal.Swaps = append(c.journal.Swaps, swap{Base: verbatim(base), Path: verbatim(rel), Slot: verbatim(slot), Before: c.seen[path], After: after})
 	return nil
 }

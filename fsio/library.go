@@ -62,7 +62,7 @@ func (s *Store) Rename(dir, name string) (Saved, error) {
 		}
 		// The name is edited in the folder that moves, unless it is kept somewhere that stays.
 		file := realPath(filepath.Join(k.realDir, main.Path))
-		rel, moves := below(k.body, file)
+		rel, moves := Below(k.body, file)
 		if moves = moves && to != k.body; changed && !moves {
 			if err := c.writeMain(filepath.Join(k.realDir, main.Path), main.Data, true); err != nil {
 				return Saved{}, err

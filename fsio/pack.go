@@ -190,7 +190,7 @@ func (p *packer) follow(at string, link draft.File, links int) error {
 	const maxLinks = 8
 	target := path.Join(path.Dir(link.Path), filepath.ToSlash(link.Target))
 	if filepath.IsAbs(link.Target) {
-		rel, _ := below(p.skill.RealDir, realParent(link.Target))
+		rel, _ := Below(p.skill.RealDir, realParent(link.Target))
 		target = filepath.ToSlash(rel)
 	}
 	if !filepath.IsLocal(target) {

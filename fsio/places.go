@@ -111,8 +111,8 @@ func (p Places) base(scope Scope) string {
 // Short writes a path for display: ./x below the current folder, ~/x below home.
 func (p Places) Short(path string) string {
 	for _, start := range []struct{ dir, sign string }{{p.Cwd, "."}, {p.Home, "~"}} {
-		rel, ok := below(start.dir, path)
-		_, holdsHome := below(start.dir, p.Home)
+		rel, ok := Below(start.dir, path)
+		_, holdsHome := Below(start.dir, p.Home)
 		if !ok || start.sign == "." && holdsHome {
 			continue
 		}
@@ -139,14 +139,14 @@ func (p Places) confine(scope Scope, dir string) error {
 	return nil
 }
 
-// below returns path relative to dir if it is dir or lies inside it, by name alone.
-func below(dir, path string) (string, bool) {
+// Below returns path relative to dir if it is dir or lies inside it, by name alone.
+func Below(dir, path string) (string, bool) {
 	rel, err := filepath.Rel(dir, path)
 	return rel, err == nil && rel != ".." && !strings.HasPrefix(rel, ".."+string(filepath.Separator))
 }
 
 func within(dir, path string) bool {
-	_, ok := below(dir, path)
+	_, ok := Below(dir, path)
 	return ok
 }
 

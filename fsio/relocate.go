@@ -105,7 +105,7 @@ func (t tree) relinked(from, to string) tree {
 			continue
 		}
 		reached := followLink(filepath.Dir(filepath.Join(from, n.path)), n.target)
-		rel, inside := below(from, reached)
+		rel, inside := Below(from, reached)
 		if inside {
 			reached = filepath.Join(to, rel)
 		}

@@ -205,7 +205,7 @@ func (e *edit) writeThrough(c *change) (func() error, error) {
 	}
 	link := filepath.Join(e.dir, old.Path)
 	file, text := realPath(link), main.Data
-	if rel, inside := below(e.dir, file); inside && foreignPart(filepath.ToSlash(rel)) == "" {
+	if rel, inside := Below(e.dir, file); inside && foreignPart(filepath.ToSlash(rel)) == "" {
 		e.alias = filepath.ToSlash(rel)
 		twin, found := e.next.File(e.alias)
 		switch {

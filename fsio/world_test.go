@@ -123,7 +123,7 @@ func (w *world) disk() map[string]string {
 	w.Helper()
 	found := map[string]string{}
 	w.must(filepath.WalkDir(w.top, func(path string, e fs.DirEntry, err error) error {
-		rel, _ := below(w.top, path)
+		rel, _ := Below(w.top, path)
 		switch {
 		case err != nil:
 			return err

@@ -153,7 +153,7 @@ func quoted(text string) string { return `"` + text + `"` }
 
 func (m *material) add(path string) tea.Cmd {
 	u, work := m.u, m.u.work
-	if rel, err := filepath.Rel(u.env.Places.Cwd, path); err == nil && filepath.IsLocal(rel) {
+	if rel, inside := fsio.Below(u.env.Places.Cwd, path); inside {
 		path = rel // its name is sent to the model
 	}
 	m.d.reading++

@@ -77,7 +77,7 @@ func (e *Env) EditSkill(dir string) (*Work, error) {
 	w := e.NewWork()
 	w.Dir, w.base = skill.RealDir, skill.Draft
 	w.Scope = fsio.Global
-	if rel, err := filepath.Rel(e.Places.Project, skill.Dir); err == nil && filepath.IsLocal(rel) && e.Places.Project != e.Places.Home {
+	if _, inside := fsio.Below(e.Places.Project, skill.Dir); inside && e.Places.Project != e.Places.Home {
 		w.Scope = fsio.Project
 	}
 	w.push(Version{Label: "opened", Origin: FromDisk, Draft: skill.Draft})
